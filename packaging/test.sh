@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Sets up whatever is missing, then runs every check. Arguments go to pytest.
+set -euo pipefail
+. "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+ensure_environment test --group test
+ensure_qt_libraries
+if [ "$(uname)" = Linux ]; then
+    for pair in Xvfb:xvfb xauth:xauth; do
+        command -v "${pair%%:*}" >/dev/null || install_packages "${pair#*:}"
+    done
+fi
+find_uv
+
+cd "$root"
+export PATH="$venv/bin:$(dirname "$uv"):$PATH"
+ruff check .
+ruff format --check .
+mypy
+lint-imports
+pytest "$@"
