@@ -1,0 +1,62 @@
+"""Opens any file that Levinscope reads, telling its kind from what it holds."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from levinscope.engine.errors import InputError
+from levinscope.engine.files import json_values, naming, read_text
+from levinscope.engine.machine.program import Program, read_program
+from levinscope.engine.machine.settings import LIMITS, Machine
+from levinscope.engine.searches.results import SearchResult, read_search
+from levinscope.engine.slim.formats import from_node_link
+from levinscope.engine.slim.net import Net
+
+Document = Program | Net | SearchResult
+
+KINDS: dict[type, str] = {Program: "a program", Net: "a SLIM net", SearchResult: "search results"}
+
+
+def open_document(path: Path) -> Document:
+    with naming(path):
+        return read_document(read_text(path))
+
+
+def read_document(text: str) -> Document:
+    if not re.match(r"\s*\{", text):
+        return read_program(text)
+    data, *more = json_values(text)
+    if "storage" in data:
+        return _blog_log(data)
+    if more:
+        raise InputError(f"this holds {1 + len(more):,} JSON values, where one is expected")
+    if "nodes" in data:
+        return from_node_link(data)
+    if "phases" in data:
+        return read_search(data)
+    if "program" in data:
+        return _solution(data)
+    raise InputError("this JSON is not a program, a net, search results or a run log")
+
+
+def _blog_log(first_line: dict[str, Any]) -> Program:
+    storage = first_line["storage"]
+    if not isinstance(storage, dict):
+        raise InputError("'storage' must be an object")
+    return Program.of_cells(
+        _list(storage, "program_tape"), Machine(weight_count=len(_list(storage, "weights")))
+    )
+
+
+def _solution(data: dict[str, Any]) -> Program:
+    """The blog tool's solution file, which may also name its machine as our results do."""
+    settings = {name: data[name] for name in ("primitives", *LIMITS) if name in data}
+    if "time_limit" in data:
+        settings.setdefault("max_steps", data["time_limit"])
+    return Program.of_cells(_list(data, "program"), Machine(**settings))
+
+
+def _list(data: dict[str, Any], key: str) -> list[Any]:
+    if not isinstance(listed := data.get(key), list):
+        raise InputError(f"'{key}' must be a list")
+    return listed

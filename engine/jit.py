@@ -1,0 +1,99 @@
+"""Compiling with numba, put off until a kernel is needed, so that stepping starts at once."""
+
+import hashlib
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Records = NDArray[np.void]
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they can do without reference counts, which dominate a hot loop.
+OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+_unregistered: list[Callable[..., Any]] = []
+_compiling = threading.Lock()
+
+
+def jitable(function: F) -> F:
+    """Plain Python that kernels may also compile in."""
+    _unregistered.append(function)
+    return function
+
+
+class Kernel(Generic[P, R]):
+    """A function that is compiled on its first call, and then runs without the GIL."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.function = function
+        self._compiled: Callable[P, R] | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self._compiled is not None
+
+    def now(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        """The same call, but never waiting for the compiler: Python runs it until the kernel is ready."""
+        if self._compiled:
+            return self._compiled(*args, **kwargs)
+        with np.errstate(all="ignore"):
+            return self.function(*args, **kwargs)
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        if self._compiled is None:
+            with _compiling:
+                self._compiled = self._compiled or _compile(self.function, args)
+        return self._compiled(*args, **kwargs)
+
+
+def _compile(function: F, args: tuple[Any, ...]) -> F:
+    import numba
+    from numba.extending import register_jitable
+
+    if numba.config.DISABLE_JIT:
+        return function
+    while _unregistered:
+        register_jitable(forceinline=True, no_cfunc_wrapper=True, **OPTIONS)(_unregistered.pop())
+
+    def compiled(folder: Path | None) -> F:
+        # The folder is read as the dispatcher is made; the host program keeps its own setting.
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+        try:
+            dispatcher = numba.njit(nogil=True, cache=bool(folder), no_cfunc_wrapper=True, **OPTIONS)(
+                function
+            )
+        finally:
+            numba.config.CACHE_DIR = theirs
+        dispatcher.compile(tuple(map(numba.typeof, args)))
+        return dispatcher  # type: ignore[no-any-return]
+
+    folder = cache_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()  # else numba falls back on a cache that can go stale
+        return compiled(folder)
+    except Exception:  # a damaged cache can raise anything; a fault of ours raises again below
+        shutil.rmtree(folder, ignore_errors=True)
+        return compiled(None)
+
+
+@cache
+def cache_folder() -> Path:
+    """Keyed by all of the engine's source, since numba notices changes in a kernel's own file only."""
+    from platformdirs import user_cache_path
+
+    source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    return user_cache_path("levinscope") / hashlib.sha256(source).hexdigest()[:16]

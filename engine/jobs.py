@@ -1,0 +1,125 @@
+"""Background work. Long work is a generator that yields its progress every few hundredths of a second."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from queue import SimpleQueue
+from typing import Generic, TypeVar
+
+from levinscope.engine.errors import whole
+
+T = TypeVar("T")
+Work = Generator[T, None, None]
+
+
+class Job(Generic[T]):
+    """Runs work on a thread of its own. Poll `latest`; pause and stop take effect at the next yield."""
+
+    def __init__(self, work: Work[T]) -> None:
+        self.latest: T | None = None
+        self.error: Exception | None = None
+        self.seconds = 0.0
+        self.stopped = False
+        self._go = threading.Event()
+        self._go.set()
+        self._ended = threading.Event()
+        # A daemon, because the compiler cannot be interrupted and must not hold up an exit.
+        threading.Thread(target=self._run, args=(work,), name="levinscope job", daemon=True).start()
+
+    @property
+    def active(self) -> bool:
+        return not self.stopped and not self._ended.is_set()
+
+    @property
+    def paused(self) -> bool:
+        return self.active and not self._go.is_set()
+
+    def pause(self) -> None:
+        if not self.stopped:
+            self._go.clear()
+
+    def resume(self) -> None:
+        self._go.set()
+
+    def stop(self) -> None:
+        self.stopped = self.stopped or not self._ended.is_set()
+        self._go.set()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether the thread ended within that time."""
+        return self._ended.wait(seconds)
+
+    def _run(self, work: Work[T]) -> None:
+        try:
+            with closing(work):
+                since = time.perf_counter()
+                for progress in work:
+                    self.seconds += time.perf_counter() - since
+                    self._go.wait()
+                    if self.stopped:
+                        break
+                    self.latest = progress
+                    since = time.perf_counter()
+        except Exception as error:
+            self.error = error
+        finally:
+            self._ended.set()
+
+
+def last(work: Iterable[T]) -> T:
+    """Does the work on this thread, and gives its result."""
+    return deque(work, maxlen=1)[0]
+
+
+def thread_count(threads: int | None) -> int:
+    if threads is not None:
+        return whole(threads, "threads", 1, 1024)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_order(chunks: Iterable[Iterator[T]], threads: int) -> Work[list[T]]:
+    """Spreads chunks over threads, a slice at a time, and hands their pieces over as one thread would.
+
+    Each slice yields the pieces that it freed, which may be none. No slice starts between yields,
+    so whoever pauses this generator pauses every thread.
+    """
+    waiting = enumerate(chunks)
+    done: SimpleQueue[tuple[int, Iterator[T], T | Exception | None]] = SimpleQueue()
+    pieces: dict[int, deque[T | None]] = {}
+    head = 0
+
+    def take_slice(index: int, chunk: Iterator[T]) -> None:
+        try:
+            done.put((index, chunk, next(chunk, None)))
+        except Exception as error:
+            done.put((index, chunk, error))
+
+    def start_chunk() -> None:
+        if entry := next(waiting, None):
+            pieces[entry[0]] = deque()
+            pool.submit(take_slice, *entry)
+
+    with ThreadPoolExecutor(threads, "levinscope worker") as pool:
+        for _ in range(2 * threads):  # one in reserve for each thread, so that none waits for us
+            start_chunk()
+        while pieces:
+            index, chunk, piece = done.get()
+            if isinstance(piece, Exception):
+                raise piece
+            pieces[index].append(piece)
+            if piece is None:
+                start_chunk()
+            else:
+                pool.submit(take_slice, index, chunk)
+            freed = []
+            while pieces.get(head):
+                if (piece := pieces[head].popleft()) is None:
+                    del pieces[head]
+                    head += 1
+                else:
+                    freed.append(piece)
+            yield freed

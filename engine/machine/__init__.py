@@ -1,0 +1,1 @@
+"""The universal machine of Schmidhuber (1997)."""

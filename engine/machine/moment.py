@@ -1,0 +1,186 @@
+"""One moment of a run, told for people: what just ran, what it touched, and what runs next."""
+
+from copy import deepcopy
+from dataclasses import dataclass, replace
+
+from levinscope.engine.machine import primitives as p
+from levinscope.engine.machine.primitives import Status
+from levinscope.engine.machine.run import CELL_WRITTEN, MARK_KINDS, RAN, WEIGHT_WRITTEN, MachineState, Run
+from levinscope.engine.machine.step import execute
+from levinscope.engine.replay import Lane, Replay
+from levinscope.engine.text import counted, signed
+
+MOST_LANES = 14
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """The instruction that really runs from an address, wherever that lies."""
+
+    address: int
+    primitive: p.Primitive
+    operands: tuple[int, ...]
+
+    @property
+    def cells(self) -> range:
+        return range(self.address, self.address + 1 + len(self.operands))
+
+    def __str__(self) -> str:
+        return " ".join([self.primitive.name, *map(signed, self.operands)])
+
+
+@dataclass(frozen=True)
+class Access:
+    """An arrow from an operand's cell to the cell that it names."""
+
+    kind: str  # "read", "write" or "jump"
+    operand: int
+    cell: int
+
+
+@dataclass(frozen=True)
+class Moment:
+    run: Run
+    state: MachineState
+    sentence: str = ""
+    ran: Decoded | None = None
+    next: Decoded | None = None
+    accesses: tuple[Access, ...] = ()
+    cells_written: tuple[int, ...] = ()
+    weight_written: int | None = None
+    fault_cell: int | None = None  # None while the run goes on, or if it ended normally
+
+    @property
+    def status(self) -> Status:
+        return p.STATUSES[self.state.now.status]
+
+
+def moment_at(replay: Replay[MachineState], run: Run, tick: int) -> Moment:
+    before = replay.at(max(0, tick - 1))
+    if tick == 0:
+        upcoming = _upcoming(run, before)
+        moment = Moment(run, before, f"Ready. {upcoming} runs first." if upcoming else "", next=upcoming)
+    else:
+        moment = _after_step(run, before)
+    if moment.status in (Status.RUNNING, Status.STOP, Status.WEIGHT_INDEX) or moment.fault_cell is not None:
+        return moment
+    ending = _fetch_ending(run, moment.state)
+    cell = None if moment.status is Status.CONTINUE else moment.state.now.ip
+    return replace(moment, sentence=f"{moment.sentence} {ending}".strip(), fault_cell=cell)
+
+
+def _upcoming(run: Run, state: MachineState) -> Decoded | None:
+    if run.ended(state):
+        return None
+    ip = state.now.ip
+    primitive = p.TABLE[p.ROW[run.rules.primitives, state.tape[ip]]]
+    return Decoded(ip, primitive, tuple(int(state.tape[ip + 1 + i]) for i in range(len(primitive.operands))))
+
+
+def _after_step(run: Run, before: MachineState) -> Moment:
+    ran = _upcoming(run, before)
+    assert ran, "a tick past the end"
+    state, scratch = deepcopy(before), deepcopy(before)
+    run.advance(state, before.now.steps + 1)
+    after, place = execute(run.rules, scratch.tape, len(run.cells), scratch.weights, before.now)
+    place = int(place)
+    primitive, operands = ran.primitive, ran.operands
+    exists = range(-before.now.used, len(run.cells))
+    reads = [
+        Access("read", ran.address + 1 + i, a)
+        for i, a in enumerate(operands[: primitive.reads])
+        if a in exists
+    ]
+    if after.status != p.RUNNING:
+        sentence, cell = _execute_ending(run, before, ran, p.STATUSES[after.status], place)
+        return Moment(run, state, sentence, ran, accesses=tuple(reads), fault_cell=cell)
+
+    values = dict(zip("ab", map(signed, operands), strict=False))
+    values |= dict(zip("xy", (signed(before.tape[read.cell]) for read in reads), strict=False))
+    values |= {"place": signed(place), "used": counted(after.used, "cell")}
+    moment = Moment(run, state, ran=ran, next=_upcoming(run, state), accesses=tuple(reads))
+    note = ""
+    if primitive.writes == p.CELL:
+        naming = ran.address + 1 + max(0, primitive.operands.find("w"))
+        others = [read for read in reads if (read.operand, read.cell) != (naming, place)]
+        moment = replace(moment, accesses=(*others, Access("write", naming, place)), cells_written=(place,))
+        values["value"] = signed(state.tape[place])
+        note = ", the limit of a work cell" if abs(state.tape[place]) == p.MAX_VALUE else ""
+    elif primitive.writes == p.WEIGHT:
+        moment = replace(moment, weight_written=place)
+        values["place"] = str(place + 1)
+    elif primitive.writes == p.TAPE_SIZE:
+        moment = replace(moment, cells_written=tuple(range(-after.used, -before.now.used)))
+    elif place == operands[-1]:
+        moment = replace(moment, accesses=(*reads, Access("jump", ran.cells[-1], place)))
+        values["jump"] = f"jumped to {signed(place)}"
+    else:
+        values["jump"] = "went on, as the first is larger"
+    return replace(moment, sentence=f"{primitive.name} {primitive.sentence.format(**values)}{note}.")
+
+
+def _execute_ending(
+    run: Run, before: MachineState, ran: Decoded, status: Status, place: int
+) -> tuple[str, int | None]:
+    """Why the instruction ended the run, and the cell to blame, if any."""
+    name, used, count = ran.primitive.name, before.now.used, run.machine.weight_count
+    if status is Status.STOP:
+        return "STOP ended the run.", None
+    if status is Status.WEIGHT_INDEX and ran.primitive is p.TABLE[p.OUTPUT]:
+        return f"Done: OUTPUT has written every weight, {count:,} in all, so the run ends here.", None
+    if status is Status.WEIGHT_INDEX:
+        return f"Done: {name} asked for weight {signed(place)} of {count:,}, so the run ends here.", None
+    work = f"the work tape has {counted(used, 'cell')}"
+    span = f"addresses run from {signed(-used)} to {len(run.cells) - 1}"
+    in_range = 1 <= place <= p.MAX_RESIZE
+    cause = {
+        Status.ILLEGAL_READ: f"cannot read cell {signed(place)}: {span}",
+        Status.ILLEGAL_JUMP: f"cannot jump to {signed(place)}: {span}",
+        Status.ILLEGAL_WRITE: f"cannot write cell {signed(place)}: {work if place < 0 else 'only work cells change'}",
+        Status.WEIGHT_SIZE: f"cannot make a weight of cell {place}: weights lie within ±{p.MAX_VALUE:,}",
+        Status.INPUT_INDEX: f"cannot read input field {place}: the fields are 0 to {p.INPUT_FIELDS - 1}",
+        Status.ALLOCATE: f"cannot add {signed(place)}: "
+        + (f"{work}, and may have {run.machine.work_tape:,}" if in_range else "it takes 1 to 5 cells"),
+        Status.FREE: f"cannot drop {signed(place)}: " + (work if in_range else "it takes 1 to 5 cells"),
+    }[status]
+    operand = ran.operands.index(place) if place in ran.operands else 0
+    return f"{name} {cause}. The run ends.", ran.address + 1 + operand
+
+
+def _fetch_ending(run: Run, state: MachineState) -> str:
+    ip, status = state.now.ip, p.STATUSES[state.now.status]
+    return {
+        Status.CONTINUE: "The pointer is at the program's end: it asks for one more instruction.",
+        Status.ILLEGAL_READ: f"The pointer is on cell {signed(ip)}, which no longer exists, so the run ends.",
+        Status.TIME_LIMIT: f"The limit of {counted(run.machine.max_steps, 'step')} is used up.",
+        Status.UNKNOWN_OPCODE: f"Cell {signed(ip)} holds {signed(state.tape[ip])}, which is no opcode, so the run ends.",
+        Status.CUT_OFF: f"The instruction in cell {signed(ip)} reaches past the program's end, so the run ends.",
+    }[status]
+
+
+def work_cells_seen(replay: Replay[MachineState], run: Run) -> int:
+    """The most work cells that the run holds at once, as far as it is recorded."""
+    return int(replay.seen[CELL_WRITTEN : run.mark(0, 0) : MARK_KINDS].sum())
+
+
+def lanes(replay: Replay[MachineState], run: Run) -> list[Lane]:
+    """Rows for the timeline: what is written, then each address that runs."""
+    table = p.primitive_set(run.machine.primitives)
+    work = range(-1, -work_cells_seen(replay, run) - 1, -1)
+    weights = [run.mark(WEIGHT_WRITTEN, index) for index in range(run.machine.weight_count)]
+    rows = [Lane("weights", weights, "writes")]
+    if len(work) > 3:
+        rows.append(Lane("work tape", [run.mark(CELL_WRITTEN, cell) for cell in work], "writes"))
+    else:
+        rows += [Lane(f"cell {signed(cell)}", [run.mark(CELL_WRITTEN, cell)], "writes") for cell in work]
+    if in_work := [run.mark(RAN, cell) for cell in work if replay.seen[run.mark(RAN, cell)]]:
+        rows.append(Lane("work tape runs", in_work, "runs"))
+    ran = [address for address in range(len(run.cells)) if replay.seen[run.mark(RAN, address)]]
+    share = max(1, -(-len(ran) // (MOST_LANES - len(rows))))
+    for start in range(0, len(ran), share):
+        group = ran[start : start + share]
+        label = (
+            f"{table[run.cells[group[0]]].name} {group[0]}" if len(group) == 1 else f"{group[0]}–{group[-1]}"
+        )
+        rows.append(Lane(label.replace(" ", " @"), [run.mark(RAN, address) for address in group], "runs"))
+    return rows

@@ -1,0 +1,137 @@
+"""A program on a machine, as a process that can be replayed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from levinscope.engine.errors import InputError, whole
+from levinscope.engine.jit import Ints, Kernel, jitable
+from levinscope.engine.jobs import Work, last
+from levinscope.engine.machine import primitives as p
+from levinscope.engine.machine.assembly import assemble
+from levinscope.engine.machine.settings import MAX_PROGRAM, Machine
+from levinscope.engine.machine.step import Registers, Rules, blank_tape, execute, fetch, with_status
+from levinscope.engine.replay import log_mark, played
+
+# The kinds of mark: an instruction ran here, the pointer arrived here, this cell or weight was written.
+MARK_KINDS = 4
+RAN, ARRIVED, CELL_WRITTEN, WEIGHT_WRITTEN = range(MARK_KINDS)
+
+
+class MachineState(NamedTuple):
+    registers: Ints
+    tape: Ints
+    weights: Ints
+    touched: Ints  # 1 for each weight that has been written
+
+    @property
+    def now(self) -> Registers:
+        return Registers(*self.registers.tolist())
+
+
+@dataclass(frozen=True)
+class RunResult:
+    status: p.Status
+    steps: int
+    ip: int
+    work: list[int]
+    weights: list[int]
+
+
+@jitable
+def _mark(kind: int, place: int, work_tape: int) -> int:
+    return MARK_KINDS * (place + work_tape) + kind
+
+
+@Kernel
+def _advance(rules: Rules, length: int, limit: int, state: MachineState, until: int, log: Ints) -> int:
+    saved, tape, weights, touched = state
+    now = Registers(saved[0], saved[1], saved[2], saved[3], saved[4])
+    rows = 0
+    while now.status == p.RUNNING and now.steps < until:
+        before, writes = now, p.WRITES[p.ROW[rules.primitives, tape[now.ip]]]
+        now, place = execute(rules, tape, length, weights, now)
+        rows = log_mark(log, rows, now.steps, _mark(RAN, before.ip, rules.work_tape))
+        if now.status != p.RUNNING:
+            break
+        rows = log_mark(log, rows, now.steps, _mark(ARRIVED, now.ip, rules.work_tape))
+        if writes == p.CELL:
+            rows = log_mark(log, rows, now.steps, _mark(CELL_WRITTEN, place, rules.work_tape))
+        elif writes == p.WEIGHT:
+            touched[place] = 1
+            rows = log_mark(log, rows, now.steps, _mark(WEIGHT_WRITTEN, place, rules.work_tape))
+        elif writes == p.TAPE_SIZE:
+            for cell in range(-max(before.used, now.used), -min(before.used, now.used)):
+                rows = log_mark(log, rows, now.steps, _mark(CELL_WRITTEN, cell, rules.work_tape))
+        # Looking ahead here lets a run's last state say how it ended.
+        now = with_status(now, fetch(rules, tape, length, limit, now))
+    saved[0], saved[1], saved[2], saved[3], saved[4] = now
+    return rows
+
+
+class Run:
+    """The `Process` of a program."""
+
+    def __init__(self, cells: Iterable[int], machine: Machine) -> None:
+        self.cells = tuple(whole(cell, f"cell {i}", -p.MAX_CELL, p.MAX_CELL) for i, cell in enumerate(cells))
+        if len(self.cells) > MAX_PROGRAM:
+            raise InputError(f"a program has at most {MAX_PROGRAM:,} cells, not {len(self.cells):,}")
+        self.machine = machine
+        self.rules = machine.rules
+        self.mark_count = self.mark(0, max(len(self.cells) + 1, machine.weight_count))
+
+    def mark(self, kind: int, place: int) -> int:
+        return _mark(kind, place, self.machine.work_tape)
+
+    @property
+    def compiled(self) -> bool:
+        return _advance.ready
+
+    def compile(self) -> None:
+        _advance(self.rules, 0, 0, self.start(), 0, np.empty((0, 2), np.int64))
+
+    def start(self) -> MachineState:
+        tape = blank_tape(len(self.cells), self.machine.work_tape)
+        tape[: len(self.cells)] = self.cells
+        now = Registers(p.RUNNING, 0, 0, 0, 0)
+        now = with_status(now, fetch(self.rules, tape, len(self.cells), self.machine.max_steps, now))
+        weights = np.zeros(self.machine.weight_count, np.int64)
+        return MachineState(np.array(now, np.int64), tape, weights, weights.copy())
+
+    def tick(self, state: MachineState) -> int:
+        return state.now.steps
+
+    def ended(self, state: MachineState) -> bool:
+        return state.now.status != p.RUNNING
+
+    def advance(self, state: MachineState, until: int, logged: bool = False) -> Ints:
+        room = (2 + p.MAX_RESIZE) * (until - self.tick(state)) if logged else 0
+        log = np.empty((room, 2), np.int64)
+        return log[: _advance.now(self.rules, len(self.cells), self.machine.max_steps, state, until, log)]
+
+    def result(self, state: MachineState) -> RunResult:
+        now = state.now
+        work = state.tape[: -now.used - 1 : -1].tolist()
+        return RunResult(p.STATUSES[now.status], now.steps, now.ip, work, state.weights.tolist())
+
+    def results(self) -> Work[RunResult]:
+        state = self.start()
+        yield self.result(state)
+        for _ in played(self, state):
+            yield self.result(state)
+
+
+def run(
+    program: Iterable[int] | str,
+    primitives: str = "output",
+    work_tape: int = 1000,
+    weight_count: int = 100,
+    max_steps: int = 2**20,
+    inputs: Iterable[int] = (),
+) -> RunResult:
+    """Runs a program, given as cells or as assembly, to its end."""
+    machine = Machine(primitives, work_tape, weight_count, max_steps, tuple(inputs))
+    cells = assemble(program, machine.primitives).cells if isinstance(program, str) else program
+    return last(Run(cells, machine).results())

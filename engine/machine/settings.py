@@ -1,0 +1,45 @@
+"""The settings of a machine, checked once, here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from levinscope.engine.errors import InputError, one_of, whole
+from levinscope.engine.machine.primitives import INPUT_FIELDS, MAX_CELL, SET_NAMES
+from levinscope.engine.machine.step import Rules
+from levinscope.engine.text import counted
+
+MAX_PROGRAM = 10_000
+LIMITS = {"work_tape": (0, 100_000), "weight_count": (1, 100_000), "max_steps": (0, 10**10)}
+
+
+@dataclass(frozen=True)
+class Machine:
+    primitives: str = "output"
+    work_tape: int = 1000
+    weight_count: int = 100
+    max_steps: int = 2**20
+    inputs: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.inputs) > INPUT_FIELDS:
+            raise InputError(f"there are {INPUT_FIELDS} input fields, not {len(self.inputs)}")
+        checked = {
+            "primitives": one_of(self.primitives, "primitive set", SET_NAMES),
+            "inputs": tuple(
+                whole(x, f"input field {i}", -MAX_CELL, MAX_CELL) for i, x in enumerate(self.inputs)
+            ),
+            **{name: whole(getattr(self, name), name, *limits) for name, limits in LIMITS.items()},
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+    def __str__(self) -> str:
+        weights = counted(self.weight_count, "weight")
+        return f"{self.primitives} primitives · work tape {self.work_tape:,} · {weights}"
+
+    @property
+    def rules(self) -> Rules:
+        inputs = np.zeros(INPUT_FIELDS, np.int64)
+        inputs[: len(self.inputs)] = self.inputs
+        return Rules(SET_NAMES.index(self.primitives), self.work_tape, inputs)

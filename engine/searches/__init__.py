@@ -1,0 +1,1 @@
+"""Searches over the machine's programs."""

@@ -1,0 +1,67 @@
+"""A task as kernels take it, and the tests of a run's weights against it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from levinscope.engine.jit import Ints, jitable
+from levinscope.engine.machine.tasks import Task
+
+
+class Exam(NamedTuple):
+    """The examples, sorted by their last on-bit, so that each can be judged once that weight is written."""
+
+    target: Ints
+    on_bits: Ints  # of every example, end to end
+    starts: Ints  # where each example begins in `on_bits`
+    wanted: Ints
+    settled: Ints  # settled[n]: how many examples the first n weights decide
+
+
+class Output(NamedTuple):
+    """Which weights a run has written: `stored` of them really, then the last `period` again, up to `written`."""
+
+    written: int
+    stored: int
+    period: int
+
+
+def exam_for(task: Task) -> Exam:
+    examples = sorted(set(task.examples), key=lambda example: (example[-1], example))
+    columns = (
+        task.target,
+        [bit for example in examples for bit in example],
+        np.cumsum([0, *map(len, examples)]),
+        [sum(task.target[bit] for bit in example) for example in examples],
+        np.searchsorted([example[-1] for example in examples], np.arange(len(task.target) + 1)),
+    )
+    return Exam(*(np.array(column, np.int64) for column in columns))
+
+
+@jitable
+def weight(weights: Ints, output: Output, index: int) -> int:
+    if index >= output.written:
+        return 0
+    if index >= output.stored:
+        index = output.stored - output.period + (index - output.stored) % output.period
+    return weights[index]  # type: ignore[no-any-return]
+
+
+@jitable
+def passes(exam: Exam, weights: Ints, output: Output, first: int, stop: int) -> bool:
+    """Whether that range of the examples comes out right."""
+    for example in range(first, stop):
+        total = 0
+        for at in range(exam.starts[example], exam.starts[example + 1]):
+            total += weight(weights, output, exam.on_bits[at])
+        if total != exam.wanted[example]:
+            return False
+    return True
+
+
+@jitable
+def generalizes(exam: Exam, weights: Ints, output: Output) -> bool:
+    for index in range(len(exam.target)):  # noqa: SIM110 (numba compiles no generator expressions)
+        if weight(weights, output, index) != exam.target[index]:
+            return False
+    return True

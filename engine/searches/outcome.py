@@ -1,0 +1,127 @@
+"""Runs a candidate to its end, with the shortcuts that leave the result exactly as it would have been.
+
+A *lap* is the stretch between two backward jumps that land on the same address with as many work cells.
+Every later lap takes the same path and writes the same weights if either
+
+- the lap left the work tape and the weights as it found them, or
+- it wrote none of the cells that steered it or supplied its weights.
+
+Whole laps are then skipped by arithmetic. Laps are compared at doubling distances (Brent's method).
+"""
+
+from typing import NamedTuple
+
+from levinscope.engine.jit import Ints, jitable
+from levinscope.engine.machine import primitives as p
+from levinscope.engine.machine.step import Registers, Rules, execute, fetch, with_status
+from levinscope.engine.searches.judge import Exam, Output, passes
+
+EVERY_CELL = -1
+
+
+class Outcome(NamedTuple):
+    end: Registers  # its status is still RUNNING if the run was given up as hopeless
+    output: Output
+    wrong: bool  # an example has failed for good
+    rewrote: bool  # a weight was written by number
+    effort: int  # steps really taken
+
+
+@jitable
+def _bit(address: int) -> int:
+    """Sets of work cells are bits. Far cells share one, which only makes a shortcut rarer."""
+    return 1 << min(-address, 62) if address < 0 else 0
+
+
+@jitable
+def outcome(
+    rules: Rules,
+    exam: Exam,
+    tape: Ints,
+    length: int,
+    weights: Ints,
+    lap_work: Ints,
+    now: Registers,
+    wrong: bool,
+    limit: int,
+    give_up_until: int,
+) -> Outcome:
+    """Goes on from `now`. A run that turns `wrong` within `give_up_until` steps is given up."""
+    first_step, skipped = now.steps, 0
+    lap = Registers(p.RUNNING, length, now.steps, 0, 0)  # no backward jump lands on `length`
+    patience = steering = supplying = changed = 0
+    lap_weights = lap_read_weights = rewrote = False
+    stored, period = len(weights), 1
+    while True:
+        status = fetch(rules, tape, length, limit, now)
+        if status != p.RUNNING:
+            now = with_status(now, status)
+            break
+        ip, row = now.ip, p.ROW[rules.primitives, tape[now.ip]]
+        a, b = _bit(tape[ip + 1]), _bit(tape[ip + 2])
+        steering |= (a if p.STEERS[row, 0] else 0) | (b if p.STEERS[row, 1] else 0)
+        if ip < 0:
+            for cell in range(ip, ip + p.SIZE[row]):
+                steering |= _bit(cell)
+        now, place = execute(rules, tape, length, weights, now)
+        if now.status != p.RUNNING:
+            break
+
+        writes = p.WRITES[row]
+        if writes == p.CELL:
+            changed |= _bit(place)
+            lap_read_weights |= p.READS_WEIGHT[row]
+        elif writes == p.TAPE_SIZE:
+            changed = EVERY_CELL
+        elif writes == p.WEIGHT:
+            supplying |= a
+            lap_weights = True
+            rewrote |= now.written == 0
+            if now.written and not wrong and now.written <= stored:
+                so_far = Output(now.written, now.written, 1)
+                wrong = not passes(exam, weights, so_far, exam.settled[place], exam.settled[place + 1])
+                if wrong and now.steps <= give_up_until:
+                    break
+        elif now.ip <= ip and patience >= 0:
+            if now.ip == lap.ip and now.used == lap.used:
+                repeats = (changed & (steering if wrong else steering | supplying)) == 0
+                if not repeats and not (lap_weights and lap_read_weights):
+                    repeats = _same_work(tape, lap_work, now.used)
+                if repeats:
+                    lap_steps, lap_outputs = now.steps - lap.steps, now.written - lap.written
+                    if not lap_weights:
+                        skipped = limit - now.steps
+                        now = Registers(p.TIME_LIMIT, now.ip, limit, now.used, now.written)
+                        break
+                    laps = (limit - now.steps) // lap_steps
+                    if lap_outputs:
+                        laps = min(laps, (len(weights) - now.written) // lap_outputs)
+                        stored, period = now.written, lap_outputs
+                    skipped = laps * lap_steps
+                    written = now.written + laps * lap_outputs
+                    now = Registers(p.RUNNING, now.ip, now.steps + skipped, now.used, written)
+                    patience = -1  # less than a lap is left
+                    continue
+            if now.steps - lap.steps >= patience:
+                patience = 2 * (now.steps - lap.steps)
+                lap = now
+                steering = supplying = changed = 0
+                lap_weights = lap_read_weights = False
+                for cell in range(now.used):
+                    lap_work[cell] = tape[-1 - cell]
+    count = len(weights) if p.BY_NUMBER[rules.primitives] else now.written
+    return Outcome(now, Output(count, stored, period), wrong, rewrote, now.steps - first_step - skipped)
+
+
+@jitable
+def _same_work(tape: Ints, lap_work: Ints, used: int) -> bool:
+    for cell in range(used):  # noqa: SIM110 (numba compiles no generator expressions)
+        if tape[-1 - cell] != lap_work[cell]:
+            return False
+    return True
+
+
+@jitable
+def fits(exam: Exam, weights: Ints, result: Outcome) -> bool:
+    judged = exam.settled[min(result.end.written, result.output.stored)]
+    return not result.wrong and passes(exam, weights, result.output, judged, len(exam.wanted))

@@ -1,0 +1,1 @@
+"""Self-delimiting neural nets (Schmidhuber, 2012)."""

@@ -1,0 +1,158 @@
+"""A stored net on some inputs, as a process that can be replayed."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from levinscope.engine.jit import Floats, Ints, Kernel
+from levinscope.engine.jobs import Work, last
+from levinscope.engine.replay import log_mark, played
+from levinscope.engine.slim import spread as s
+from levinscope.engine.slim.formats import from_graph
+from levinscope.engine.slim.net import Example, Net, check_time_limit, plain
+from levinscope.engine.slim.spread import Activity
+from levinscope.engine.slim.wiring import Wiring, wiring_of
+
+
+class Status(StrEnum):
+    RUNNING = auto()
+    HALTED = auto()
+    TIME_LIMIT = auto()
+
+
+@dataclass(frozen=True)
+class EpisodeResult:
+    status: Status
+    steps: int
+    time: float
+    outputs: list[int]
+    fired: list[list[Hashable]]
+    trace: list[list[Hashable]]
+
+    def solves(self, example: Example) -> bool:
+        in_time = self.status is Status.HALTED and self.steps >= len(example.inputs)
+        return in_time and tuple(self.outputs) == example.outputs
+
+
+@Kernel
+def _advance(wiring: Wiring, activity: Activity, vectors: Floats, limit: float, until: int, log: Ints) -> int:
+    counts, rows = activity.counts, 0
+    wires, neurons = len(wiring.target), len(wiring.group)
+    while counts[s.STATUS] == s.RUNNING and counts[s.TICK] < until:
+        wire = s.instruction(wiring, activity, vectors, limit)
+        if wire >= 0:
+            rows = log_mark(log, rows, counts[s.TICK], wire)
+        else:
+            for place in range(counts[s.FIRED]):
+                rows = log_mark(log, rows, counts[s.TICK], wires + activity.fired[place])
+            rows = log_mark(log, rows, counts[s.TICK], wires + neurons)
+    return rows
+
+
+class Circuit:
+    """A net made ready to run, which its episodes share.
+
+    Marks: a wire's number for its use, then one for each neuron's firing, then one for the end of a step.
+    """
+
+    def __init__(self, net: Net) -> None:
+        self.net = net
+        self.wiring, self.listed = wiring_of(net)
+        self.source: Ints = np.repeat(np.arange(len(net.neurons)), np.diff(self.wiring.first))
+        self.step_mark = self.firing_mark(len(net.neurons))
+
+    def firing_mark(self, neuron: int) -> int:
+        return len(self.source) + neuron
+
+    @cached_property
+    def outputs(self) -> list[int]:
+        return self.net.having("output")
+
+    def wire_name(self, wire: int) -> str:
+        return str(self.net.connections[self.listed[wire]])
+
+
+class Episode:
+    """The `Process` of a net."""
+
+    def __init__(
+        self, circuit: Circuit, inputs: Iterable[Iterable[float]], time_limit: float | None = None
+    ) -> None:
+        self.circuit, self.net = circuit, circuit.net
+        self.inputs = self.net.checked_vectors(inputs)
+        self.time_limit = self.net.time_limit if time_limit is None else time_limit
+        check_time_limit(self.time_limit)
+        self.vectors = np.array(self.inputs, np.float64)
+        self.mark_count = circuit.step_mark + 1
+
+    @property
+    def compiled(self) -> bool:
+        return _advance.ready
+
+    def compile(self) -> None:
+        _advance(self.circuit.wiring, self.start(), self.vectors, 0.0, 0, np.empty((0, 2), np.int64))
+
+    def start(self) -> Activity:
+        return s.quiet(len(self.net.neurons), self.circuit.wiring.groups)
+
+    def tick(self, state: Activity) -> int:
+        return int(state.counts[s.TICK])
+
+    def ended(self, state: Activity) -> bool:
+        return bool(state.counts[s.STATUS] != s.RUNNING)
+
+    def advance(self, state: Activity, until: int, logged: bool = False) -> Ints:
+        # A neuron fires only after a use, though the first step's uses may lie before this call.
+        room = 2 * (until - self.tick(state)) + len(self.net.neurons) if logged else 0
+        log = np.empty((room, 2), np.int64)
+        return log[
+            : _advance.now(self.circuit.wiring, state, self.vectors, float(self.time_limit), until, log)
+        ]
+
+    def status(self, state: Activity) -> Status:
+        return list(Status)[int(state.counts[s.STATUS])]
+
+    def answer(self, state: Activity) -> list[int]:
+        fired = set(state.fired[: state.counts[s.FIRED]].tolist())
+        return [int(neuron in fired) for neuron in self.circuit.outputs]
+
+    def uses(self, state: Activity) -> Ints:
+        """How often each wire has been used."""
+        counts, wiring = state.counts, self.circuit.wiring
+        turns = np.zeros(len(self.net.neurons), np.int64)
+        turns[state.trace[s.MEMBER, : counts[s.TRACE]]] = state.turns[: counts[s.TRACE]]
+        uses = turns[self.circuit.source]
+        if counts[s.UNDER_WAY]:
+            uses[counts[s.WIRE] : wiring.first[state.old[counts[s.SOURCE]] + 1]] -= 1
+        return np.where(wiring.weight != 0, uses, 0)
+
+    def results(self) -> Work[EpisodeResult | None]:
+        """None until the episode has ended."""
+        state, ids = self.start(), [neuron.id for neuron in self.net.neurons]
+        fired: list[list[Hashable]] = [[]]
+        for log in played(self, state, logged=True):
+            neurons = log[:, 1] - self.circuit.firing_mark(0)
+            for neuron in neurons[neurons >= 0].tolist():
+                if neuron < len(ids):
+                    fired[-1].append(ids[neuron])
+                else:
+                    fired.append([])
+            yield None
+        used = (self.net.connections[i] for i in self.circuit.listed[self.uses(state) > 0].tolist())
+        trace = sorted(([c.source, c.target] for c in used), key=lambda pair: (str(pair[0]), str(pair[1])))
+        time = plain(float(state.time[0]))
+        yield EpisodeResult(self.status(state), len(fired) - 1, time, self.answer(state), fired[:-1], trace)
+
+    def result(self) -> EpisodeResult:
+        result = last(self.results())
+        assert result
+        return result
+
+
+def spread(graph: Any, inputs: Iterable[Iterable[float]], time_limit: float | None = None) -> EpisodeResult:
+    """Runs one episode of a networkx.DiGraph. The time limit defaults to the graph's own, or to 1,000."""
+    return Episode(Circuit(from_graph(graph)), inputs, time_limit).result()

@@ -1,0 +1,102 @@
+"""One moment of an episode, told for people: Spread's three lists, and what just happened."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+
+from levinscope.engine.jit import Flags, Ints
+from levinscope.engine.replay import Lane, Replay
+from levinscope.engine.slim import spread as s
+from levinscope.engine.slim.episode import Episode, Status
+from levinscope.engine.text import signed
+
+MOST_LANES = 10
+
+
+@dataclass(frozen=True)
+class Moment:
+    episode: Episode
+    status: Status
+    step: int
+    time: float
+    old: dict[int, float]  # each source's level
+    new: dict[int, float]  # each reached neuron's running total
+    fired: list[int]  # empty unless the last instruction ended a step
+    uses: Ints  # of each wire so far
+    lit: Flags  # the wires used in this step
+    wire: int | None  # the one just used
+    answer: list[int]
+    sentence: str
+
+
+def moment_at(replay: Replay[s.Activity], episode: Episode, tick: int) -> Moment:
+    state = shown = replay.at(tick)
+    circuit, counts = episode.circuit, state.counts
+    if tick == 0:  # shows the sources that the first step will have
+        shown = deepcopy(state)
+        s.begin_step(circuit.wiring, shown, episode.vectors)
+    old = dict(zip(shown.old[: shown.counts[s.OLD]].tolist(), shown.level.tolist(), strict=False))
+    new = dict(zip(state.new[s.MEMBER, : counts[s.NEW]].tolist(), state.total.tolist(), strict=False))
+    wire = int(counts[s.WIRE]) - 1 if counts[s.UNDER_WAY] else None
+    fired = state.fired[: counts[s.FIRED]].tolist() if wire is None else []
+    sending = np.zeros(len(episode.net.neurons), bool)
+    sending[state.old[: counts[s.OLD]]] = True
+    lit = sending[circuit.source] & (circuit.wiring.weight != 0)
+    if wire is not None:
+        lit[wire + 1 :] = False
+        sentence = _use_sentence(episode, wire, old, new)
+    elif tick:
+        sentence = _firing_sentence(episode, state, new, fired)
+    else:
+        sentence = f"Ready. The first step's sources: {listed(episode.net.names(old))}."
+    return Moment(
+        *(episode, episode.status(state), int(counts[s.STEP]), float(state.time[0]), old, new, fired),
+        *(episode.uses(state), lit, wire, episode.answer(state), sentence),
+    )
+
+
+def listed(names: list[str], most: int = 6) -> str:
+    if len(names) > most:
+        return f"{', '.join(names[: most - 1])} and {len(names) - most + 1:,} more"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "none"
+
+
+def _use_sentence(episode: Episode, wire: int, old: dict[int, float], new: dict[int, float]) -> str:
+    wiring = episode.circuit.wiring
+    source, target = int(episode.circuit.source[wire]), int(wiring.target[wire])
+    sender, receiver = episode.net.names([source, target])
+    holds = "multiplies, and now holds" if wiring.multiplies[target] else "now holds"
+    amount = f"{signed(old[source])} × {signed(wiring.weight[wire])}"
+    return f"{sender} sent {amount} to {receiver}, which {holds} {signed(new[target])}. It fires at 0.5."
+
+
+def _firing_sentence(episode: Episode, state: s.Activity, new: dict[int, float], fired: list[int]) -> str:
+    net, winners = episode.net, set(fired)
+    sentence = (
+        f"Step {state.counts[s.STEP]:,} ends: {listed(net.names(fired)) if fired else 'nothing'} fired."
+    )
+    if losers := sorted(
+        neuron for neuron, total in new.items() if s.excites(total) and neuron not in winners
+    ):
+        sentence += f" {listed(net.names(losers))} lost in a winner-take-all group."
+    if episode.status(state) is Status.HALTED:
+        sentence += (
+            f" The net has halted, with the answer {' '.join(map(str, episode.answer(state))) or 'empty'}."
+        )
+    elif episode.status(state) is Status.TIME_LIMIT:
+        sentence += f" Time {signed(state.time[0])} is past the limit of {signed(episode.time_limit)}."
+    return sentence
+
+
+def lanes(replay: Replay[s.Activity], episode: Episode) -> list[Lane]:
+    """Rows for the timeline: the uses of each source's connections, and a bar where a step ends."""
+    circuit, first = episode.circuit, episode.circuit.wiring.first.tolist()
+    senders = np.unique(circuit.source[replay.seen[: len(circuit.source)]]).tolist()
+    share = max(1, -(-len(senders) // MOST_LANES))
+    rows = []
+    for start in range(0, len(senders), share):
+        group = senders[start : start + share]
+        label = "–".join(episode.net.names(dict.fromkeys([group[0], group[-1]])))
+        rows.append(Lane(label, range(first[group[0]], first[group[-1] + 1]), "runs"))
+    return [*rows, Lane("", [circuit.step_mark], "bar")]

@@ -1,0 +1,40 @@
+"""Numbers as people type and read them."""
+
+import re
+
+from levinscope.engine.errors import InputError, quoted
+
+MINUS = str.maketrans("−–‐‑", "----")
+_INTEGER = re.compile(r"[+-]?[0-9]{1,30}(\.0*)?")
+
+
+def is_integer(word: str) -> bool:
+    return bool(_INTEGER.fullmatch(word.translate(MINUS)))
+
+
+def integer(word: str, line: int = 0, column: int = 0) -> int:
+    if not is_integer(word):
+        raise InputError(f"{quoted(word)} is not a whole number", line, column)
+    return int(word.translate(MINUS).partition(".")[0])
+
+
+def integers(text: str) -> list[int]:
+    """A list such as `[1, 4, 9]`, apart by commas, semicolons, spaces or line ends."""
+    lines = text.splitlines()
+    numbers = []
+    for number, line in enumerate(lines, 1):
+        place = number if len(lines) > 1 else 0
+        if gap := re.search(r"\d\s*[,;]\s*[,;][\s,;]*[^\s,;\])}]", line):
+            raise InputError(f"a number is missing in {quoted(gap[0])}", place)
+        numbers += [integer(word, place) for word in re.findall(r"""[^\s,;()\[\]{}"]+""", line)]
+    return numbers
+
+
+def signed(value: float) -> str:
+    """A number for a sentence or a picture, with a real minus sign."""
+    text = str(int(value)) if abs(value) < 1e15 and value == int(value) else f"{value:.6g}"
+    return text.replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
