@@ -1,0 +1,102 @@
+"""Every command's arguments. The values are checked by the engine, where the window and the API meet them too."""
+
+from argparse import SUPPRESS, Action, ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any, NoReturn
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+class Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: Any) -> None:
+        from importlib.metadata import version
+
+        print("levinscope", version("levinscope"))
+        parser.exit()
+
+
+def parse(words: list[str]) -> Namespace:
+    parser = Parser(
+        prog="levinscope",
+        usage="levinscope [FILE]\n       levinscope COMMAND ...",
+        description="A visual debugger for the shortest programs that explain data. "
+        "Without a command it opens the window, on FILE if one is given.",
+    )
+    parser.add_argument("--version", action=Version, nargs=0, default=SUPPRESS, help="show the version")
+    commands = parser.add_subparsers(
+        title="commands, which need no display", metavar="COMMAND", prog="levinscope"
+    )
+    _run(commands)
+    _search(commands)
+    _slim(commands)
+    if not words or (len(words) == 1 and words[0] not in commands.choices and not words[0].startswith("-")):
+        return Namespace(command="window", file=Path(words[0]) if words else None)
+    return parser.parse_args(words)
+
+
+def number(text: str) -> int:
+    return int(text.replace(",", ""))
+
+
+def _command(commands: Any, name: str, module: str, about: str) -> Parser:
+    parser: Parser = commands.add_parser(name, help=about, description=about[0].upper() + about[1:] + ".")
+    parser.set_defaults(command=module)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def _machine(parser: Parser, work_tape: str) -> None:
+    parser.add_argument("--primitives", metavar="SET", help="output (the default) or indexed")
+    parser.add_argument("--work-tape", type=number, metavar="N", help=f"the most work cells ({work_tape})")
+
+
+def _run(commands: Any) -> None:
+    parser = _command(commands, "run", "run", "run a program on the universal machine")
+    parser.add_argument(
+        "program", nargs="+", metavar="PROGRAM|FILE", help="cells, assembly, a file or an example"
+    )
+    _machine(parser, "1000")
+    parser.add_argument("--weight-count", type=number, metavar="N", help="how many weights there are (100)")
+    parser.add_argument("--max-steps", type=number, metavar="N", help="the step limit (1048576)")
+    parser.add_argument("--inputs", metavar="A,B,...", help="the input fields, from field 0")
+    parser.add_argument(
+        "--solution", type=number, metavar="N", help="which solution in a file of search results"
+    )
+    parser.add_argument("--trace", action="store_true", help="tell every step")
+
+
+def _task(parser: Parser, work_tape: str) -> None:
+    parser.add_argument(
+        "task", nargs="?", metavar="TASK", help="a built-in task, such as count, position or fizz"
+    )
+    parser.add_argument("--target", metavar="1,4,9|FILE", help="weights of your own")
+    _machine(parser, work_tape)
+    parser.add_argument(
+        "--examples", metavar="RULE", help="sums, sums:5,17/13,55, random:N, weights, first:N or all"
+    )
+    parser.add_argument("--keep", type=number, metavar="N", help="list N fits and N that generalize (1000)")
+    parser.add_argument("--threads", type=number, metavar="N", help="how many threads (one for each core)")
+    parser.add_argument("--seed", type=number, default=0, help="for whatever is random (0)")
+
+
+def _search(commands: Any) -> None:
+    parser = _command(commands, "search", "search", "find the shortest programs for a target by Levin search")
+    _task(parser, "1 for a task, 10 for a target")
+    parser.add_argument(
+        "--max-length", type=number, metavar="K", help="the last phase (the first that generalizes)"
+    )
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--census", dest="prune", action="store_false", default=None, help="count every run")
+    mode.add_argument("--prune", action="store_true", default=None, help="skip what cannot fit")
+
+
+def _slim(commands: Any) -> None:
+    group = commands.add_parser("slim", help="work with self-delimiting neural nets")
+    commands = group.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    parser = _command(commands, "run", "slim_run", "run one episode of a net")
+    parser.add_argument("net", metavar="NET", help="a file, or an example such as xor")
+    parser.add_argument("--inputs", metavar="0,1;1,1", help="input vectors, apart by semicolons")
+    parser.add_argument("--time-limit", type=float, metavar="N", help="the net's own by default, or 1000")

@@ -1,0 +1,69 @@
+"""`levinscope search`: deterministic Levin search."""
+
+import re
+from argparse import Namespace
+
+from levinscope.app.cli.console import existing, finished, given, print_json, print_table
+from levinscope.engine.errors import InputError
+from levinscope.engine.files import naming, read_text
+from levinscope.engine.machine.assembly import as_cells
+from levinscope.engine.machine.tasks import read_target
+from levinscope.engine.searches.levin import LevinSearch
+from levinscope.engine.searches.results import SearchResult
+from levinscope.engine.text import counted, integers
+
+
+def command(arguments: Namespace) -> None:
+    flags = given(
+        arguments, "max_length", "primitives", "work_tape", "examples", "prune", "keep", "threads", "seed"
+    )
+    search = LevinSearch(chosen_target(arguments), **flags)
+    with finished(search.results(), _progress) as result:
+        if arguments.json:
+            print_json((result or search.empty).as_json())
+        else:
+            _print(result or search.empty)
+
+
+def chosen_target(arguments: Namespace) -> str | list[int]:
+    if (arguments.task is None) == (arguments.target is None):
+        raise InputError("name a task, such as position, or give --target 1,4,9,16; one of the two")
+    if arguments.task is not None:
+        return str(arguments.task)
+    if path := existing(arguments.target):
+        with naming(path):
+            return read_target(read_text(path))
+    if re.search(r"[/\\]|\.[A-Za-z]+$", arguments.target):
+        raise InputError(f"{arguments.target}: there is no such file")
+    return integers(arguments.target)
+
+
+def _progress(result: SearchResult) -> tuple[float | None, str]:
+    if not (totals := result.totals):
+        return None, "compiling, which takes a few seconds the first time"
+    return result.fraction, f"phase {totals.phase}, {result.fraction:.0%}, {counted(totals.fit, 'fit')}"
+
+
+def _print(result: SearchResult) -> None:
+    print(result, end="\n\n")
+    rows: list[list[object]] = [list(vars(phase).values()) for phase in result.phases]
+    if result.unfinished:
+        rows.append([f"{result.unfinished.phase} (cut short)", *list(vars(result.unfinished).values())[1:]])
+    print_table(["phase", "runs", "steps", "fit", "match" if result.task.shows_all else "generalize"], rows)
+    if not result.solutions:
+        print("\nNo solution is listed." if result.totals and result.totals.fit else "\nNo program fits.")
+        return
+    print()
+    heads = ["program", "verdict", "phase", "found after", "steps", "complexity", "probability", "Levin bits"]
+    rows = [
+        [
+            *(as_cells(s.program), result.task.verdict(s.generalizes), s.phase, s.found_after, s.steps),
+            *(f"{s.complexity:.3f}", f"{s.probability:.2e}", f"{s.levin_bits:.1f}"),
+        ]
+        for s in result.solutions
+    ]
+    if result.task.shows_all:
+        heads.append("goes on")
+        for row, solution in zip(rows, result.solutions, strict=True):
+            row.append(as_cells(result.opened(solution).continuation()) or "-")
+    print_table(heads, rows, left=(0, 1, 8))

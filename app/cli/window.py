@@ -1,0 +1,27 @@
+"""`levinscope [FILE]`: the window."""
+
+import os
+import sys
+from argparse import Namespace
+
+from levinscope.app.cli.console import existing
+from levinscope.engine.documents import open_document
+from levinscope.engine.errors import InputError
+
+HEADLESS = (
+    "These commands need none: levinscope run, levinscope search, levinscope slim run. See levinscope --help."
+)
+
+
+def command(arguments: Namespace) -> None:
+    if arguments.file and not existing(str(arguments.file)):
+        raise InputError(f"{arguments.file}: there is no such file or command; see levinscope --help")
+    document = open_document(arguments.file) if arguments.file else None
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+        raise InputError(f"there is no display to open the window on. {HEADLESS}")
+    try:
+        from levinscope.app.window.launch import launch
+    except ImportError as error:
+        raise InputError(f"Qt cannot start ({error}); packaging/run.sh installs what it needs") from error
+    launch(document, arguments.file)

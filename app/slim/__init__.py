@@ -1,0 +1,1 @@
+"""The SLIM net view."""

@@ -1,0 +1,13 @@
+.format 1
+.primitives output
+.work_tape 1
+.weight_count 100
+.max_steps 1048576
+.task position
+.examples sums
+
+# Weight i becomes i.
+      ALLOCATE 1
+loop: INCREMENT -1
+      OUTPUT -1
+      JUMP loop

@@ -1,0 +1,11 @@
+.format 1
+.primitives output
+.work_tape 1
+.weight_count 100
+.max_steps 512
+.task count
+.examples sums
+
+# A candidate of phase 3.
+OUTPUT 1
+STOP
