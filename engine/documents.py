@@ -43,9 +43,7 @@ def _blog_log(first_line: dict[str, Any]) -> Program:
     storage = first_line["storage"]
     if not isinstance(storage, dict):
         raise InputError("'storage' must be an object")
-    return Program.of_cells(
-        _list(storage, "program_tape"), Machine(weight_count=len(_list(storage, "weights")))
-    )
+    return Program.of_cells(_list(storage, "program_tape"), Machine(weight_count=len(_list(storage, "weights"))))
 
 
 def _solution(data: dict[str, Any]) -> Program:

@@ -72,9 +72,7 @@ def _compile(function: F, args: tuple[Any, ...]) -> F:
         # The folder is read as the dispatcher is made; the host program keeps its own setting.
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
         try:
-            dispatcher = numba.njit(nogil=True, cache=bool(folder), no_cfunc_wrapper=True, **OPTIONS)(
-                function
-            )
+            dispatcher = numba.njit(nogil=True, cache=bool(folder), no_cfunc_wrapper=True, **OPTIONS)(function)
         finally:
             numba.config.CACHE_DIR = theirs
         dispatcher.compile(tuple(map(numba.typeof, args)))

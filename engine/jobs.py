@@ -22,7 +22,7 @@ class Job(Generic[T]):
     def __init__(self, work: Work[T]) -> None:
         self.latest: T | None = None
         self.error: Exception | None = None
-        self.seconds = 0.0
+        self.seconds = 0.0  # without pauses, and without the compiling that comes before the first yield
         self.stopped = False
         self._go = threading.Event()
         self._go.set()
@@ -58,7 +58,8 @@ class Job(Generic[T]):
             with closing(work):
                 since = time.perf_counter()
                 for progress in work:
-                    self.seconds += time.perf_counter() - since
+                    if self.latest is not None:
+                        self.seconds += time.perf_counter() - since
                     self._go.wait()
                     if self.stopped:
                         break

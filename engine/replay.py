@@ -72,13 +72,18 @@ def log_mark(log: Ints, rows: int, tick: int, mark: int) -> int:
     return rows + 1
 
 
+def reach(process: Process[State]) -> int:
+    """How many ticks run without a visible pause."""
+    return COMPILED_TICKS if process.compiled else PYTHON_TICKS
+
+
 def played(process: Process[State], state: State, logged: bool = False) -> Work[Ints]:
     """Runs to the end, slice by slice. Only a long run is worth compiling for."""
     while not process.ended(state):
         tick = process.tick(state)
         if tick >= 8 * PYTHON_TICKS:
             process.compile()
-        yield process.advance(state, tick + (COMPILED_TICKS if process.compiled else PYTHON_TICKS), logged)
+        yield process.advance(state, tick + reach(process), logged)
 
 
 class Replay(Generic[State]):
@@ -103,11 +108,6 @@ class Replay(Generic[State]):
     @property
     def recorded(self) -> int:
         return self._segments[-1].stop if self._segments else 0
-
-    @property
-    def reach(self) -> int:
-        """How many ticks can be replayed without a visible pause."""
-        return COMPILED_TICKS if self.process.compiled else PYTHON_TICKS
 
     def record(self, until: int) -> Work[int]:
         """Records on to at least that tick, or the end."""
@@ -140,7 +140,7 @@ class Replay(Generic[State]):
         for row, lane in enumerate(lanes):
             lane_of[list(lane.marks)] = row
         span = max(1, stop - start)
-        if span <= self.reach:
+        if span <= reach(self.process):
             for log in self._logs(self.at(start), stop):
                 image[lane_of[log[:, 1]], (log[:, 0] - start - 1) * columns // span] = True
             return image[:-1]

@@ -4,7 +4,7 @@ import re
 
 from levinscope.engine.errors import InputError, quoted
 
-MINUS = str.maketrans("−–‐‑", "----")
+MINUS = str.maketrans("−–\u2010\u2011", "----")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}(\.0*)?")
 
 

@@ -26,9 +26,7 @@ def parse(words: list[str]) -> Namespace:
         "Without a command it opens the window, on FILE if one is given.",
     )
     parser.add_argument("--version", action=Version, nargs=0, default=SUPPRESS, help="show the version")
-    commands = parser.add_subparsers(
-        title="commands, which need no display", metavar="COMMAND", prog="levinscope"
-    )
+    commands = parser.add_subparsers(title="commands, which need no display", metavar="COMMAND", prog="levinscope")
     _run(commands)
     _search(commands)
     _slim(commands)
@@ -55,28 +53,20 @@ def _machine(parser: Parser, work_tape: str) -> None:
 
 def _run(commands: Any) -> None:
     parser = _command(commands, "run", "run", "run a program on the universal machine")
-    parser.add_argument(
-        "program", nargs="+", metavar="PROGRAM|FILE", help="cells, assembly, a file or an example"
-    )
+    parser.add_argument("program", nargs="+", metavar="PROGRAM|FILE", help="cells, assembly, a file or an example")
     _machine(parser, "1000")
     parser.add_argument("--weight-count", type=number, metavar="N", help="how many weights there are (100)")
     parser.add_argument("--max-steps", type=number, metavar="N", help="the step limit (1048576)")
     parser.add_argument("--inputs", metavar="A,B,...", help="the input fields, from field 0")
-    parser.add_argument(
-        "--solution", type=number, metavar="N", help="which solution in a file of search results"
-    )
+    parser.add_argument("--solution", type=number, metavar="N", help="which solution in a file of search results")
     parser.add_argument("--trace", action="store_true", help="tell every step")
 
 
 def _task(parser: Parser, work_tape: str) -> None:
-    parser.add_argument(
-        "task", nargs="?", metavar="TASK", help="a built-in task, such as count, position or fizz"
-    )
+    parser.add_argument("task", nargs="?", metavar="TASK", help="a built-in task, such as count, position or fizz")
     parser.add_argument("--target", metavar="1,4,9|FILE", help="weights of your own")
     _machine(parser, work_tape)
-    parser.add_argument(
-        "--examples", metavar="RULE", help="sums, sums:5,17/13,55, random:N, weights, first:N or all"
-    )
+    parser.add_argument("--examples", metavar="RULE", help="sums, sums:5,17/13,55, random:N, weights, first:N or all")
     parser.add_argument("--keep", type=number, metavar="N", help="list N fits and N that generalize (1000)")
     parser.add_argument("--threads", type=number, metavar="N", help="how many threads (one for each core)")
     parser.add_argument("--seed", type=number, default=0, help="for whatever is random (0)")
@@ -85,9 +75,7 @@ def _task(parser: Parser, work_tape: str) -> None:
 def _search(commands: Any) -> None:
     parser = _command(commands, "search", "search", "find the shortest programs for a target by Levin search")
     _task(parser, "1 for a task, 10 for a target")
-    parser.add_argument(
-        "--max-length", type=number, metavar="K", help="the last phase (the first that generalizes)"
-    )
+    parser.add_argument("--max-length", type=number, metavar="K", help="the last phase (the first that generalizes)")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--census", dest="prune", action="store_false", default=None, help="count every run")
     mode.add_argument("--prune", action="store_true", default=None, help="skip what cannot fit")

@@ -15,6 +15,7 @@ from levinscope.engine.errors import InputError
 from levinscope.engine.jobs import Job, Work
 
 T = TypeVar("T")
+COMPILING = "compiling, which takes a few seconds the first time"
 
 
 def existing(word: str, kind: str = "") -> Path | None:
@@ -35,17 +36,15 @@ def given(arguments: Namespace, *names: str) -> dict[str, Any]:
 
 
 @contextmanager
-def finished(
-    work: Work[T], progress: Callable[[T], tuple[float | None, str]] | None = None
-) -> Iterator[T | None]:
+def finished(work: Work[T], progress: Callable[[T], tuple[float | None, str]] | None = None) -> Iterator[T | None]:
     """The work's last result. After Ctrl-C, the body still gets to print what there is."""
     job = Job(work)
     drawing = progress is not None and sys.stderr.isatty()
     interrupt = None
     try:
         while not job.wait(0.1):
-            if drawing and progress and job.latest:
-                _draw_bar(*progress(job.latest))
+            if drawing and progress:
+                _draw_bar(*(progress(job.latest) if job.latest else (None, COMPILING)))
     except KeyboardInterrupt as error:
         job.stop()
         interrupt = error

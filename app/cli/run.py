@@ -29,16 +29,12 @@ MEANINGS = {
 
 def command(arguments: Namespace) -> None:
     program, run = chosen(arguments)
-    with finished(
-        run.results(), lambda now: (now.steps / run.machine.max_steps, f"step {now.steps:,}")
-    ) as result:
+    with finished(run.results(), lambda now: (now.steps / run.machine.max_steps, f"step {now.steps:,}")) as result:
         if not result:
             return
         traced = arguments.trace and result.status is not Status.RUNNING
         if traced and result.steps > MOST_TRACED:
-            raise InputError(
-                f"--trace tells at most {MOST_TRACED:,} steps, not {result.steps:,}; set --max-steps"
-            )
+            raise InputError(f"--trace tells at most {MOST_TRACED:,} steps, not {result.steps:,}; set --max-steps")
         if arguments.json:
             trace = {"trace": list(_trace(run, result.steps))} if traced else {}
             print_json({**vars(result), "program": run.cells, **vars(run.machine), **trace})
@@ -58,9 +54,7 @@ def chosen(arguments: Namespace) -> tuple[Program, Run]:
         if not document.solutions:
             raise InputError("these search results hold no solution")
         number = arguments.solution if arguments.solution is not None else 1
-        document = document.opened(
-            document.solutions[whole(number, "--solution", 1, len(document.solutions)) - 1]
-        )
+        document = document.opened(document.solutions[whole(number, "--solution", 1, len(document.solutions)) - 1])
     if not isinstance(document, Program):
         raise InputError(f"this is {KINDS[type(document)]}, not a program")
     settings = given(arguments, "primitives", "work_tape", "weight_count", "max_steps")

@@ -12,11 +12,11 @@ from levinscope.engine.searches.levin import LevinSearch
 from levinscope.engine.searches.results import SearchResult
 from levinscope.engine.text import counted, integers
 
+CONTINUED = 10
+
 
 def command(arguments: Namespace) -> None:
-    flags = given(
-        arguments, "max_length", "primitives", "work_tape", "examples", "prune", "keep", "threads", "seed"
-    )
+    flags = given(arguments, "max_length", "primitives", "work_tape", "examples", "prune", "keep", "threads", "seed")
     search = LevinSearch(chosen_target(arguments), **flags)
     with finished(search.results(), _progress) as result:
         if arguments.json:
@@ -40,7 +40,7 @@ def chosen_target(arguments: Namespace) -> str | list[int]:
 
 def _progress(result: SearchResult) -> tuple[float | None, str]:
     if not (totals := result.totals):
-        return None, "compiling, which takes a few seconds the first time"
+        return None, ""
     return result.fraction, f"phase {totals.phase}, {result.fraction:.0%}, {counted(totals.fit, 'fit')}"
 
 
@@ -62,8 +62,9 @@ def _print(result: SearchResult) -> None:
         ]
         for s in result.solutions
     ]
+    print_table(heads, rows, left=(0, 1))
     if result.task.shows_all:
-        heads.append("goes on")
-        for row, solution in zip(rows, result.solutions, strict=True):
-            row.append(as_cells(result.opened(solution).continuation()) or "-")
-    print_table(heads, rows, left=(0, 1, 8))
+        print()
+        first = result.solutions[:CONTINUED]
+        rows = [[as_cells(s.program), as_cells(result.opened(s).continuation()) or "no further"] for s in first]
+        print_table(["the first matches", "go on"], rows, left=(0, 1))

@@ -37,8 +37,7 @@ def _print(episode: Episode, result: EpisodeResult) -> None:
         status=result.status,
         steps=result.steps,
         time=f"{signed(result.time)} of {signed(episode.time_limit)}",
-        answer=", ".join(f"{name} = {bit}" for name, bit in zip(names, result.outputs, strict=True))
-        or "none",
+        answer=", ".join(f"{name} = {bit}" for name, bit in zip(names, result.outputs, strict=True)) or "none",
         trace=", ".join(f"{source} → {target}" for source, target in result.trace) or "empty",
     )
     print()

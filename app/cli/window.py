@@ -8,9 +8,7 @@ from levinscope.app.cli.console import existing
 from levinscope.engine.documents import open_document
 from levinscope.engine.errors import InputError
 
-HEADLESS = (
-    "These commands need none: levinscope run, levinscope search, levinscope slim run. See levinscope --help."
-)
+HEADLESS = "These commands need none: levinscope run, levinscope search, levinscope slim run. See levinscope --help."
 
 
 def command(arguments: Namespace) -> None:

@@ -111,9 +111,7 @@ def instructions(cells: Sequence[int], primitives: str) -> Iterator[Instruction]
 def disassemble(cells: Sequence[int], primitives: str = "output") -> str:
     """Assembly that assembles back to the same cells."""
     listed = list(instructions(cells, primitives))
-    jumps = {
-        at: cells[at + size - 1] for at, size, primitive in listed if primitive and "j" in primitive.operands
-    }
+    jumps = {at: cells[at + size - 1] for at, size, primitive in listed if primitive and "j" in primitive.operands}
     targets = set(jumps.values()) & {instruction.address for instruction in listed}
     labels = {target: f"at{target}" for target in targets}
     if len(loops := {target for at, target in jumps.items() if target <= at} & targets) == 1:

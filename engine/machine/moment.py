@@ -86,11 +86,7 @@ def _after_step(run: Run, before: MachineState) -> Moment:
     place = int(place)
     primitive, operands = ran.primitive, ran.operands
     exists = range(-before.now.used, len(run.cells))
-    reads = [
-        Access("read", ran.address + 1 + i, a)
-        for i, a in enumerate(operands[: primitive.reads])
-        if a in exists
-    ]
+    reads = [Access("read", ran.address + 1 + i, a) for i, a in enumerate(operands[: primitive.reads]) if a in exists]
     if after.status != p.RUNNING:
         sentence, cell = _execute_ending(run, before, ran, p.STATUSES[after.status], place)
         return Moment(run, state, sentence, ran, accesses=tuple(reads), fault_cell=cell)
@@ -119,9 +115,7 @@ def _after_step(run: Run, before: MachineState) -> Moment:
     return replace(moment, sentence=f"{primitive.name} {primitive.sentence.format(**values)}{note}.")
 
 
-def _execute_ending(
-    run: Run, before: MachineState, ran: Decoded, status: Status, place: int
-) -> tuple[str, int | None]:
+def _execute_ending(run: Run, before: MachineState, ran: Decoded, status: Status, place: int) -> tuple[str, int | None]:
     """Why the instruction ended the run, and the cell to blame, if any."""
     name, used, count = ran.primitive.name, before.now.used, run.machine.weight_count
     if status is Status.STOP:
@@ -153,7 +147,7 @@ def _fetch_ending(run: Run, state: MachineState) -> str:
         Status.CONTINUE: "The pointer is at the program's end: it asks for one more instruction.",
         Status.ILLEGAL_READ: f"The pointer is on cell {signed(ip)}, which no longer exists, so the run ends.",
         Status.TIME_LIMIT: f"The limit of {counted(run.machine.max_steps, 'step')} is used up.",
-        Status.UNKNOWN_OPCODE: f"Cell {signed(ip)} holds {signed(state.tape[ip])}, which is no opcode, so the run ends.",
+        Status.UNKNOWN_OPCODE: f"Cell {signed(ip)} holds {signed(state.tape[ip])}, which is no opcode. The run ends.",
         Status.CUT_OFF: f"The instruction in cell {signed(ip)} reaches past the program's end, so the run ends.",
     }[status]
 
@@ -179,8 +173,6 @@ def lanes(replay: Replay[MachineState], run: Run) -> list[Lane]:
     share = max(1, -(-len(ran) // (MOST_LANES - len(rows))))
     for start in range(0, len(ran), share):
         group = ran[start : start + share]
-        label = (
-            f"{table[run.cells[group[0]]].name} {group[0]}" if len(group) == 1 else f"{group[0]}–{group[-1]}"
-        )
+        label = f"{table[run.cells[group[0]]].name} {group[0]}" if len(group) == 1 else f"{group[0]}–{group[-1]}"
         rows.append(Lane(label.replace(" ", " @"), [run.mark(RAN, address) for address in group], "runs"))
     return rows

@@ -12,7 +12,6 @@ from levinscope.engine.machine.assembly import Listing, as_cells, assemble, disa
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import LIMITS, Machine
 from levinscope.engine.machine.tasks import Task, task
-from levinscope.engine.replay import played
 from levinscope.engine.text import integer, integers
 
 DIRECTIVE = re.compile(r"[ \t]*\.([A-Za-z][\w-]*)[ \t=:]*([^#\n]*).*")
@@ -43,11 +42,8 @@ class Program:
         count = self.machine.weight_count
         if count + more > LIMITS["weight_count"][1]:
             return []
-        longer = replace(self.machine, weight_count=count + more, max_steps=min(64 * (count + more), 2**20))
-        run = Run(self.listing().cells, longer)
-        state = run.start()
-        for _ in played(run, state):
-            pass
+        longer = replace(self.machine, weight_count=count + more, max_steps=64 * (count + more))
+        state = Run(self.listing().cells, longer).glance()
         written = takewhile(lambda index: state.touched[index], range(count, count + more))
         return [int(state.weights[index]) for index in written]
 

@@ -13,7 +13,7 @@ from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.assembly import assemble
 from levinscope.engine.machine.settings import MAX_PROGRAM, Machine
 from levinscope.engine.machine.step import Registers, Rules, blank_tape, execute, fetch, with_status
-from levinscope.engine.replay import log_mark, played
+from levinscope.engine.replay import log_mark, played, reach
 
 # The kinds of mark: an instruction ran here, the pointer arrived here, this cell or weight was written.
 MARK_KINDS = 4
@@ -115,6 +115,12 @@ class Run:
         now = state.now
         work = state.tape[: -now.used - 1 : -1].tolist()
         return RunResult(p.STATUSES[now.status], now.steps, now.ip, work, state.weights.tolist())
+
+    def glance(self) -> MachineState:
+        """The run as far as it gets without a visible pause, which for a solution is nearly always its end."""
+        state = self.start()
+        self.advance(state, reach(self))
+        return state
 
     def results(self) -> Work[RunResult]:
         state = self.start()

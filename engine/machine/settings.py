@@ -26,9 +26,7 @@ class Machine:
             raise InputError(f"there are {INPUT_FIELDS} input fields, not {len(self.inputs)}")
         checked = {
             "primitives": one_of(self.primitives, "primitive set", SET_NAMES),
-            "inputs": tuple(
-                whole(x, f"input field {i}", -MAX_CELL, MAX_CELL) for i, x in enumerate(self.inputs)
-            ),
+            "inputs": tuple(whole(x, f"input field {i}", -MAX_CELL, MAX_CELL) for i, x in enumerate(self.inputs)),
             **{name: whole(getattr(self, name), name, *limits) for name, limits in LIMITS.items()},
         }
         for name, value in checked.items():

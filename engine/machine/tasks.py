@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from levinscope.engine.errors import InputError, one_of, quoted, whole
+from levinscope.engine.jit import Ints
 from levinscope.engine.machine.primitives import MAX_VALUE
 from levinscope.engine.machine.settings import LIMITS
 from levinscope.engine.text import counted, integer, integers
@@ -52,46 +55,58 @@ class Task:
         return self.name or f"a target of {counted(len(self.target), 'weight')}"
 
     @cached_property
-    def wanted(self) -> list[int]:
+    def wanted(self) -> Ints:
         return self.outputs(self.target)
+
+    @cached_property
+    def on_bits(self) -> Ints:
+        """Of every example, end to end."""
+        return np.array([bit for example in self.examples for bit in example], np.int64)
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each example begins in `on_bits`."""
+        return np.cumsum([0, *map(len, self.examples[:-1])])
 
     @cached_property
     def shows_all(self) -> bool:
         """Whether the examples fix every weight, which leaves nothing to generalize to."""
         return len({example for example in self.examples if len(example) == 1}) == len(self.target)
 
-    def outputs(self, weights: Sequence[int]) -> list[int]:
+    def outputs(self, weights: Sequence[int] | Ints) -> Ints:
         """What the linear net gives for each example. A weight that it lacks counts as 0."""
-        return [sum(weights[i] for i in example if i < len(weights)) for example in self.examples]
+        padded = np.concatenate([weights, np.zeros(len(self.target), np.int64)])
+        return np.add.reduceat(padded[self.on_bits], self.starts)
 
-    def judge(self, weights: Sequence[int]) -> str:
-        if self.outputs(weights) != self.wanted:
+    def example_with(self, index: int | None) -> int | None:
+        """The first example in which that input is on."""
+        found = np.flatnonzero(self.on_bits == index)
+        return int(self.starts.searchsorted(found[0], side="right")) - 1 if len(found) else None
+
+    def judge(self, weights: Sequence[int] | Ints) -> str:
+        if not np.array_equal(self.outputs(weights), self.wanted):
             return "does not fit"
-        return self.verdict(tuple(weights[: len(self.target)]) == self.target)
+        return self.verdict(np.array_equal(weights[: len(self.target)], self.target))
 
     def verdict(self, generalizes: bool) -> str:
         """The word for a program that fits."""
         return "matches" if self.shows_all else "generalizes" if generalizes else "fits only"
 
 
-def task(
-    target: str | Iterable[int], examples: str | Iterable[Iterable[int]] | None = None, seed: int = 0
-) -> Task:
+def task(target: str | Iterable[int], examples: str | Iterable[Iterable[int]] | None = None, seed: int = 0) -> Task:
     """A built-in task by name, with `sums`; or a list of weights, with `all`."""
     if isinstance(target, str):
         name = one_of(target, "task", TARGETS)
         weights = tuple(map(TARGETS[name], range(1, 101)))
     else:
         name = None
-        weights = tuple(
-            whole(w, f"weight {i} of the target", -MAX_VALUE, MAX_VALUE) for i, w in enumerate(target, 1)
-        )
+        weights = tuple(whole(w, f"weight {i} of the target", -MAX_VALUE, MAX_VALUE) for i, w in enumerate(target, 1))
         whole(len(weights), "a target's length", *LIMITS["weight_count"])
     if examples is None:
         examples = "sums" if name else "all"
     elif not isinstance(examples, str):
         examples = "sums:" + "/".join(",".join(map(str, example)) for example in examples)
-    rule = " ".join(examples.lower().replace(";", "/").split())
+    rule = re.sub(r" ?([:,/]) ?", r"\1", " ".join(examples.lower().replace(";", "/").split()))
     seed = whole(seed, "seed", 0, 2**63 - 1)
     chosen = _examples(rule, len(weights), seed)
     if (furthest := max(map(max, chosen))) >= len(weights):
@@ -133,9 +148,7 @@ def _three_of(count: int, generator: random.Random) -> Example:
 def _on_bits(text: str) -> Example:
     on = integers(text)
     if not on or min(on) < 0 or len(set(on)) < len(on):
-        raise InputError(
-            f"an example lists different inputs, counted from 0, as in 5,17,86; not {quoted(text)}"
-        )
+        raise InputError(f"an example lists different inputs, counted from 0, as in 5,17,86; not {quoted(text)}")
     return tuple(sorted(on))
 
 

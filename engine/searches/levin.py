@@ -20,6 +20,7 @@ from levinscope.engine.searches.results import Phase, SearchResult, Solution
 from levinscope.engine.searches.tree import Stem, stems, time_limit
 from levinscope.engine.searches.walk import FIT, MAX_LENGTH, TALLY, new_stack, order_for, walk
 
+DEFAULT_WORK_TAPE = {True: 1, False: 10}  # for a built-in task, and for a target of one's own
 MAX_KEEP = 100_000
 SLICE_EFFORT = 2_000_000  # about a hundredth of a second
 SLICE_FITS = 256
@@ -51,15 +52,13 @@ class LevinSearch:
     ) -> None:
         self.task = task(target, examples, seed)
         if work_tape is None:
-            work_tape = 1 if self.task.name else 10
+            work_tape = DEFAULT_WORK_TAPE[bool(self.task.name)]
         machine = self.machine = Machine(primitives, work_tape, len(self.task.target))
         self.max_length = None if max_length is None else whole(max_length, "max_length", 1, MAX_LENGTH)
         self.prune = not self.task.name if prune is None else bool(prune)
         self.keep = whole(keep, "keep", 0, MAX_KEEP)
         self.threads = thread_count(threads)
-        self.empty = SearchResult(
-            self.task, machine.primitives, machine.work_tape, machine.weight_count, self.prune
-        )
+        self.empty = SearchResult(self.task, machine.primitives, machine.work_tape, machine.weight_count, self.prune)
         self._rules, self._exam = machine.rules, exam_for(self.task)
         self._totals: Any = np.zeros(1, TALLY)[0]
         self._phases: list[Phase] = []
@@ -67,8 +66,8 @@ class LevinSearch:
         self._efforts: dict[int, Counter[Stem]] = {}
 
     def results(self) -> Work[SearchResult]:
+        next(self._pieces(0, ()))  # compiles here, and not on a worker that a stop would wait for
         yield self.empty
-        next(self._pieces(0, ()))  # compiles here, where a stop need not wait for it
         for phase in range(1, (self.max_length or MAX_LENGTH) + 1):
             yield from self._phase(phase)
             self._phases.append(self._so_far(phase))
@@ -99,16 +98,14 @@ class LevinSearch:
     def _shares(self, phase: int, chunks: list[Stem]) -> dict[Stem, float]:
         """Each chunk's likely share of the work, going by the phase two back: odd and even ones differ."""
         known = self._efforts.get(phase - 2, Counter())
-        kin = {
-            stem: next((stem[:n] for n in range(len(stem) + 1) if stem[:n] in known), ()) for stem in chunks
-        }
+        kin = {stem: next((stem[:n] for n in range(len(stem) + 1) if stem[:n] in known), ()) for stem in chunks}
         heirs = Counter(kin.values())
         efforts = {stem: (known[kin[stem]] + 1) / heirs[kin[stem]] for stem in chunks}
         total = sum(efforts.values())
         return {stem: effort / total for stem, effort in efforts.items()}
 
     def _pieces(self, phase: int, stem: Stem) -> Iterator[Piece]:
-        stack = new_stack(self._rules, self.machine.weight_count, phase)
+        stack = new_stack(self._rules, self._exam, phase)
         depth = fit = generalize = 0
         while depth >= 0:
             # The merged totals may lag, which lists too many. They may also include this chunk's own.
@@ -136,9 +133,7 @@ class LevinSearch:
         for name in ("runs", "steps", "fit", "generalize", "endings"):
             totals[name] += piece.tally[name]
 
-    def _solution(
-        self, phase: int, cells: list[int], runs: int, steps: int, exact: bool, odds: float
-    ) -> Solution:
+    def _solution(self, phase: int, cells: list[int], runs: int, steps: int, exact: bool, odds: float) -> Solution:
         return Solution(
             program=cells,
             phase=phase,
@@ -154,7 +149,7 @@ class LevinSearch:
 
     def _so_far(self, phase: int) -> Phase:
         runs, steps, fit, generalize = self._totals.item()[:4]
-        return Phase(phase, *((None, None) if self.prune else (runs, steps)), fit, generalize)
+        return Phase(phase, None if self.prune else runs, None if self.prune else steps, fit, generalize)
 
     def _result(self, unfinished: Phase | None, fraction: float) -> SearchResult:
         counts = zip(STATUSES, self._totals["endings"].tolist(), strict=True)
@@ -184,6 +179,4 @@ def search(
     A task defaults to a census with `sums` and one work cell; a list to a pruned search with `all` and ten.
     Without `max_length`, it ends after the first phase with a solution that generalizes.
     """
-    return last(
-        LevinSearch(target, max_length, primitives, work_tape, examples, prune, keep, threads, seed).results()
-    )
+    return last(LevinSearch(target, max_length, primitives, work_tape, examples, prune, keep, threads, seed).results())

@@ -46,7 +46,7 @@ class SearchResult:
     solutions: list[Solution] = field(default_factory=list)
     endings: dict[str, int] | None = None  # how the counted runs ended
     unfinished: Phase | None = None  # the totals so far in the phase under way
-    fraction: float = 0.0  # an estimate of how much of that phase is done
+    fraction: float = field(default=0.0, compare=False)  # an estimate of how much of that phase is done
 
     def __str__(self) -> str:
         mode = "pruned" if self.prune else "census"

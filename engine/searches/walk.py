@@ -52,16 +52,15 @@ class Stack(NamedTuple):
     lap_work: Ints
 
 
-def new_stack(rules: Rules, weight_count: int, phase: int) -> Stack:
+def new_stack(rules: Rules, exam: Exam, phase: int) -> Stack:
     def zeros(*shape: int) -> Ints:
         return np.zeros(shape, np.int64)
 
     frames = np.zeros(phase + 1, FRAME)
-    frames["rank"] = -1
+    frames["rank"], frames["fits"] = -1, not exam.wanted.any()
+    weight_count = len(exam.target)
     saved = zeros(phase + 1, weight_count), blank_tape(phase, rules.work_tape), zeros(weight_count)
-    return Stack(
-        frames, zeros(phase + 1, rules.work_tape), *saved, zeros(phase), zeros(phase), zeros(rules.work_tape)
-    )
+    return Stack(frames, zeros(phase + 1, rules.work_tape), *saved, zeros(phase), zeros(phase), zeros(rules.work_tape))
 
 
 def order_for(phase: int, prune: bool, stem: Stem, wanted: tuple[int, int], effort: int) -> Order:
@@ -69,9 +68,7 @@ def order_for(phase: int, prune: bool, stem: Stem, wanted: tuple[int, int], effo
 
 
 @Kernel
-def walk(
-    rules: Rules, exam: Exam, order: Order, stack: Stack, depth: int, tallies: Records, found: Records
-) -> int:
+def walk(rules: Rules, exam: Exam, order: Order, stack: Stack, depth: int, tallies: Records, found: Records) -> int:
     """Walks on from `depth` until the effort is spent or `found` is full. Gives the depth, or -1 when done."""
     tally, tape, weights = tallies[0], stack.tape, stack.weights
     give_up_until = SHORTEST_LIMIT if order.prune else -1  # no descendant's time ends before the mistake
@@ -113,9 +110,7 @@ def walk(
             tally["endings"][end.status] += 1
             if fits(exam, weights, result):
                 effort += len(weights)
-                _record(
-                    rules, order, stack, depth, end, generalizes(exam, weights, result.output), tally, found
-                )
+                _record(rules, order, stack, depth, end, generalizes(exam, weights, result.output), tally, found)
     tally["effort"] += effort
     return depth
 

@@ -13,7 +13,7 @@ from levinscope.engine.jobs import Work, last
 from levinscope.engine.replay import log_mark, played
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.formats import from_graph
-from levinscope.engine.slim.net import Example, Net, check_time_limit, plain
+from levinscope.engine.slim.net import Net, check_time_limit, plain
 from levinscope.engine.slim.spread import Activity
 from levinscope.engine.slim.wiring import Wiring, wiring_of
 
@@ -33,9 +33,15 @@ class EpisodeResult:
     fired: list[list[Hashable]]
     trace: list[list[Hashable]]
 
-    def solves(self, example: Example) -> bool:
-        in_time = self.status is Status.HALTED and self.steps >= len(example.inputs)
-        return in_time and tuple(self.outputs) == example.outputs
+
+@dataclass(frozen=True)
+class Trial:
+    """How a net did on one example."""
+
+    answer: list[int]
+    excuse: str  # why the answer does not count, if it does not
+    solved: bool
+    uses: Ints  # of each wire
 
 
 @Kernel
@@ -79,9 +85,7 @@ class Circuit:
 class Episode:
     """The `Process` of a net."""
 
-    def __init__(
-        self, circuit: Circuit, inputs: Iterable[Iterable[float]], time_limit: float | None = None
-    ) -> None:
+    def __init__(self, circuit: Circuit, inputs: Iterable[Iterable[float]], time_limit: float | None = None) -> None:
         self.circuit, self.net = circuit, circuit.net
         self.inputs = self.net.checked_vectors(inputs)
         self.time_limit = self.net.time_limit if time_limit is None else time_limit
@@ -109,9 +113,7 @@ class Episode:
         # A neuron fires only after a use, though the first step's uses may lie before this call.
         room = 2 * (until - self.tick(state)) + len(self.net.neurons) if logged else 0
         log = np.empty((room, 2), np.int64)
-        return log[
-            : _advance.now(self.circuit.wiring, state, self.vectors, float(self.time_limit), until, log)
-        ]
+        return log[: _advance.now(self.circuit.wiring, state, self.vectors, float(self.time_limit), until, log)]
 
     def status(self, state: Activity) -> Status:
         return list(Status)[int(state.counts[s.STATUS])]
@@ -151,6 +153,23 @@ class Episode:
         result = last(self.results())
         assert result
         return result
+
+
+def trials(circuit: Circuit) -> Work[list[Trial]]:
+    """Runs each of the net's examples. The list grows."""
+    done: list[Trial] = []
+    for example in circuit.net.examples:
+        episode = Episode(circuit, example.inputs)
+        state = episode.start()
+        for _ in played(episode, state):
+            yield done
+        answer, excuse = episode.answer(state), ""
+        if episode.status(state) is not Status.HALTED:
+            excuse = "no halt"
+        elif state.counts[s.STEP] < len(example.inputs):
+            excuse = "too soon"
+        done.append(Trial(answer, excuse, not excuse and tuple(answer) == example.outputs, episode.uses(state)))
+    yield done
 
 
 def spread(graph: Any, inputs: Iterable[Iterable[float]], time_limit: float | None = None) -> EpisodeResult:

@@ -84,12 +84,7 @@ def _net(
     check_format(graph.get("format", FORMAT))
     return Net(
         tuple(_neuron(name, node) for name, node in nodes),
-        tuple(
-            Connection(
-                source, target, e.get("weight"), e.get("cost", 1), _others(e, "source target weight cost")
-            )  # type: ignore[arg-type]
-            for source, target, e in edges
-        ),
+        tuple(_connection(*edge) for edge in edges),
         read_examples(graph.get("examples", [])),
         graph.get("time_limit", DEFAULT_TIME_LIMIT),
         _others(graph, "format examples time_limit"),
@@ -105,6 +100,12 @@ def _neuron(name: Hashable, node: Attributes) -> Neuron:
         pos = tuple(pos) if isinstance(pos, Iterable) else (pos,)
     group = None if node.get("group") == "" else node.get("group")
     return Neuron(name, role, kind, group, pos, _others(node, "id role kind group pos"))
+
+
+def _connection(source: Hashable, target: Hashable, edge: Attributes) -> Connection:
+    if "weight" not in edge:
+        raise InputError(f"connection {source} → {target} has no weight")
+    return Connection(source, target, edge["weight"], edge.get("cost", 1), _others(edge, "source target weight cost"))
 
 
 def _objects(data: Attributes, key: str) -> list[Attributes]:

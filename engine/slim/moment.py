@@ -73,17 +73,11 @@ def _use_sentence(episode: Episode, wire: int, old: dict[int, float], new: dict[
 
 def _firing_sentence(episode: Episode, state: s.Activity, new: dict[int, float], fired: list[int]) -> str:
     net, winners = episode.net, set(fired)
-    sentence = (
-        f"Step {state.counts[s.STEP]:,} ends: {listed(net.names(fired)) if fired else 'nothing'} fired."
-    )
-    if losers := sorted(
-        neuron for neuron, total in new.items() if s.excites(total) and neuron not in winners
-    ):
+    sentence = f"Step {state.counts[s.STEP]:,} ends: {listed(net.names(fired)) if fired else 'nothing'} fired."
+    if losers := sorted(neuron for neuron, total in new.items() if s.excites(total) and neuron not in winners):
         sentence += f" {listed(net.names(losers))} lost in a winner-take-all group."
     if episode.status(state) is Status.HALTED:
-        sentence += (
-            f" The net has halted, with the answer {' '.join(map(str, episode.answer(state))) or 'empty'}."
-        )
+        sentence += f" The net has halted, with the answer {' '.join(map(str, episode.answer(state))) or 'empty'}."
     elif episode.status(state) is Status.TIME_LIMIT:
         sentence += f" Time {signed(state.time[0])} is past the limit of {signed(episode.time_limit)}."
     return sentence

@@ -35,9 +35,7 @@ class Neuron:
         what = f"neuron {quoted(self.id)}"
         for name, value, allowed in (("role", self.role, ROLES), ("kind", self.kind, KINDS)):
             if value not in allowed:
-                raise InputError(
-                    f"{what}: its {name} must be one of {', '.join(allowed)}, not {quoted(value)}"
-                )
+                raise InputError(f"{what}: its {name} must be one of {', '.join(allowed)}, not {quoted(value)}")
         if not isinstance(self.group, Hashable):
             raise InputError(f"{what}: its group must be a name, not {quoted(self.group)}")
         if self.pos is not None and not (len(self.pos) in (2, 3) and all(map(is_number, self.pos))):
@@ -58,13 +56,9 @@ class Connection:
 
     def __post_init__(self) -> None:
         if not is_number(self.weight):
-            raise InputError(
-                f"connection {self}: its weight must be a finite number, not {quoted(self.weight)}"
-            )
+            raise InputError(f"connection {self}: its weight must be a finite number, not {quoted(self.weight)}")
         if not is_number(self.cost) or self.cost < 0:
-            raise InputError(
-                f"connection {self}: its cost must be a number from 0 up, not {quoted(self.cost)}"
-            )
+            raise InputError(f"connection {self}: its cost must be a number from 0 up, not {quoted(self.cost)}")
 
     def __str__(self) -> str:
         return f"{self.source} → {self.target}"
@@ -113,6 +107,11 @@ class Net:
     def names(self, indices: Iterable[int]) -> list[str]:
         return [self.neurons[i].name for i in indices]
 
+    def first_inputs(self) -> Vectors:
+        """Something to open on: the first example with an input that is on, if there is one."""
+        lively = (e.inputs for e in self.examples if any(map(any, e.inputs)))
+        return next(lively, ((1,) * len(self.having("input")),))
+
     def checked_vectors(self, inputs: Any) -> Vectors:
         return as_vectors(inputs, len(self.having("input")))
 
@@ -123,9 +122,7 @@ class Net:
                 if end not in self.index:
                     raise InputError(f"connection {connection}: there is no neuron {quoted(end)}")
             if (role := self.neurons[self.index[connection.target]].role) in GIVEN:
-                raise InputError(
-                    f"connection {connection}: nothing may lead into a neuron whose role is {role}"
-                )
+                raise InputError(f"connection {connection}: nothing may lead into a neuron whose role is {role}")
             if (connection.source, connection.target) in pairs:
                 raise InputError(f"connection {connection} is listed twice")
             pairs.add((connection.source, connection.target))
@@ -136,9 +133,7 @@ class Net:
         except InputError as error:
             raise InputError(f"example {number}: {error}") from None
         if len(example.outputs) != (count := len(self.having("output"))):
-            raise InputError(
-                f"example {number} has {counted(len(example.outputs), 'output')}, and the net {count}"
-            )
+            raise InputError(f"example {number} has {counted(len(example.outputs), 'output')}, and the net {count}")
 
 
 def is_number(value: object) -> bool:
@@ -147,9 +142,7 @@ def is_number(value: object) -> bool:
 
 def check_size(neurons: int, connections: int) -> None:
     if neurons > MAX_NEURONS or connections > MAX_CONNECTIONS:
-        raise InputError(
-            f"a stored net has at most {MAX_NEURONS:,} neurons and {MAX_CONNECTIONS:,} connections"
-        )
+        raise InputError(f"a stored net has at most {MAX_NEURONS:,} neurons and {MAX_CONNECTIONS:,} connections")
 
 
 def check_time_limit(limit: Any) -> None:
@@ -167,9 +160,7 @@ def as_vectors(inputs: Any, width: int | None = None) -> Vectors:
     width = len(vectors[0]) if width is None else width
     for number, vector in enumerate(vectors, 1):
         if len(vector) != width:
-            raise InputError(
-                f"input vector {number} has {counted(len(vector), 'value')}, where {width} are needed"
-            )
+            raise InputError(f"input vector {number} has {counted(len(vector), 'value')}, where {width} are needed")
         if not all(map(is_number, vector)):
             raise InputError(f"input vector {number} must hold finite numbers, not {quoted(vector)}")
     return vectors

@@ -82,9 +82,7 @@ def begin_step(wiring: Wiring, activity: Activity, vectors: Floats) -> None:
     row = min(counts[STEP], len(vectors) - 1)
     count = given = fired = 0
     while given < len(wiring.given) or fired < counts[FIRED]:  # merges two lists that are in node order
-        if fired == counts[FIRED] or (
-            given < len(wiring.given) and wiring.given[given] < activity.fired[fired]
-        ):
+        if fired == counts[FIRED] or (given < len(wiring.given) and wiring.given[given] < activity.fired[fired]):
             neuron, feed = wiring.given[given], wiring.feed[given]
             level = 1.0 if feed < 0 else vectors[row, feed]
             given += 1
@@ -142,9 +140,7 @@ def _fire(wiring: Wiring, activity: Activity, limit: float) -> None:
     for place in range(counts[NEW] if wiring.groups else 0):
         if excites(total[place]) and (group := group_of(wiring, new[MEMBER, place])) >= 0:
             best = leader[group]
-            if total[place] > total[best] or (
-                total[place] == total[best] and new[MEMBER, place] < new[MEMBER, best]
-            ):
+            if total[place] > total[best] or (total[place] == total[best] and new[MEMBER, place] < new[MEMBER, best]):
                 leader[group] = place
     count = 0
     for place in range(counts[NEW]):
@@ -167,9 +163,9 @@ def _enrolled(roll: Ints, count: int, neuron: int) -> int:
     """The neuron's place in the roll. That is `count` if it has just been added."""
     mask = roll.shape[1] - 1
     home = neuron & mask
-    while (place := roll[SLOT, home]) < count and roll[HOME, place] == home:
-        if roll[MEMBER, place] == neuron:
-            return place  # type: ignore[no-any-return]
+    while roll[SLOT, home] < count and roll[HOME, roll[SLOT, home]] == home:
+        if roll[MEMBER, roll[SLOT, home]] == neuron:
+            return int(roll[SLOT, home])
         home = (home + 1) & mask
     roll[MEMBER, count], roll[HOME, count], roll[SLOT, home] = neuron, home, count
     return count

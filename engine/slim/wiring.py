@@ -27,9 +27,7 @@ def wiring_of(net: Net) -> tuple[Wiring, Ints]:
     """Also gives, for each wire, its place in `net.connections`."""
     sources = np.array([net.index[connection.source] for connection in net.connections], np.int64)
     listed = np.argsort(sources, kind="stable")
-    groups = {
-        name: i for i, name in enumerate(dict.fromkeys(n.group for n in net.neurons if n.group is not None))
-    }
+    groups = {name: i for i, name in enumerate(dict.fromkeys(n.group for n in net.neurons if n.group is not None))}
     inputs = {neuron: i for i, neuron in enumerate(net.having("input"))}
     given = net.having(*GIVEN)
     wiring = Wiring(

@@ -1,0 +1,86 @@
+"""Where each cell goes: both tapes on one line, which folds in two, and then leaves gaps, as they grow."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+
+LARGEST = 120
+SMALLEST_UNFOLDED = 36
+SMALLEST = 21
+WORK_WIDTH = 50
+BELOW = 52  # addresses, names and captions
+ABOVE = 44  # the pointer and the arrows
+
+
+class TapeLayout(NamedTuple):
+    cells: dict[int, QRectF]  # also the slot just past the program's end
+    gaps: list[QRectF]
+    folded: bool
+
+
+def lay_out(area: QRectF, program: Sequence[int], work: int, focus: Collection[int], scroll: int) -> TapeLayout:
+    """`focus` is always shown. `scroll` moves a work tape that does not fit."""
+    widths = [max(1.0, 0.27 * len(str(cell))) for cell in program] + [0.5]
+    unit = min(LARGEST, area.width() / (sum(widths) + 1.1 * work + 0.3), area.height() - BELOW - ABOVE)
+    layout = TapeLayout({}, [], False)
+    if area.width() / (sum(widths) + 1.1 * work + 0.3) >= SMALLEST_UNFOLDED:
+        unit = max(unit, 24)
+        top = area.top() + (area.height() - unit + ABOVE - BELOW) / 2 + 2
+        x = area.center().x() - unit * (sum(widths) + 1.1 * work + 0.3 * bool(work)) / 2
+        x = _place(layout, range(-work, 0), [1.1 * unit] * work, x, top, unit * 0.94) + 0.3 * unit * bool(work)
+        _place(layout, range(len(widths)), [width * unit for width in widths], x, top, unit * 0.94)
+        return layout
+
+    layout = TapeLayout({}, [], True)
+    height = max(22.0, min(52, (area.height() - BELOW - ABOVE - 14) / 2))
+    spare = max(0.0, area.height() - BELOW - ABOVE - 14 - 2 * height) / 3
+    room = int(area.width() / WORK_WIDTH)
+    nearest = -1 - max(0, min(scroll, work - room + 2))
+    shown = _shown(range(-work, 0), range(nearest, -work - 1, -1), focus, room)
+    x = area.center().x() - WORK_WIDTH * len(shown) / 2
+    _place(layout, shown, [WORK_WIDTH] * len(shown), x, area.top() + 14 + spare, height)
+
+    room = max(8, int(area.width() / SMALLEST))
+    pointer = next((address for address in focus if address >= 0), 0)
+    page = max(0, min(pointer - pointer % (room // 2), len(widths) - room + 2))
+    shown = _shown(range(len(widths)), range(page, len(widths)), focus, room)
+    sizes = [1.0 if address is None else widths[address] for address in shown]
+    unit = min(1.1 * height, area.width() / sum(sizes))
+    x = area.center().x() - unit * sum(sizes) / 2
+    _place(layout, shown, [size * unit for size in sizes], x, area.bottom() - BELOW - height - spare, height)
+    return layout
+
+
+def _shown(tape: range, window: range, focus: Collection[int], room: int) -> list[int | None]:
+    """As much of the window as there is room for beside the focus. None is a gap."""
+    if len(tape) <= room:
+        return list(tape)
+    wanted = {address for address in focus if address in tape}
+    shown: list[int | None] = []
+    for count in range(room, -1, -1):
+        shown, expected = [], tape.start
+        for address in [*sorted(wanted.union(window[:count])), tape.stop]:
+            shown += [address] if address == expected else [None, address]
+            expected = address + 1
+        if len(shown) - 1 <= room:
+            break
+    return shown[:-1]
+
+
+def _place(
+    layout: TapeLayout,
+    addresses: Sequence[int | None],
+    widths: Sequence[float],
+    x: float,
+    top: float,
+    height: float,
+) -> float:
+    for address, width in zip(addresses, widths, strict=True):
+        rect = QRectF(x + width * 0.04, top, width * 0.92, height)
+        if address is None:
+            layout.gaps.append(rect)
+        else:
+            layout.cells[address] = rect
+        x += width
+    return x

@@ -1,0 +1,213 @@
+"""The Machine view: a program's text, and one moment of its run."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QSizePolicy
+
+from levinscope.app.machine.editor import Editor
+from levinscope.app.machine.linear_net import LinearNet
+from levinscope.app.machine.settings import ask_settings
+from levinscope.app.machine.tapes import Tapes
+from levinscope.app.machine.watches import Watches
+from levinscope.app.machine.weights import Weights
+from levinscope.app.window.timeline import Timeline
+from levinscope.app.window.transport import Transport
+from levinscope.app.window.view import View, title_of
+from levinscope.app.window.widgets import Complaint, Label, Panel, Split, Switch, button, pop_up, row
+from levinscope.assets import examples
+from levinscope.engine.documents import open_document
+from levinscope.engine.errors import InputError
+from levinscope.engine.machine.assembly import COMMENT, as_cells, disassemble
+from levinscope.engine.machine.moment import Moment, lanes, moment_at, work_cells_seen
+from levinscope.engine.machine.primitives import SET_NAMES, Primitive, primitive_set
+from levinscope.engine.machine.program import Program, read_program
+from levinscope.engine.machine.run import ARRIVED, Run
+from levinscope.engine.replay import Lane
+from levinscope.engine.text import counted
+
+
+class MachineView(View):
+    buttons = ("reset", "reverse", "back", "step", "play", "run")
+    file_filter, suffix = "Programs (*.lsp)", ".lsp"
+    transport: Transport
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.transport = Transport(self, self._breakpoints)
+        self.program = self._settled = self._saved = Program("")
+        self.run: Run | None = None
+        self.moment: Moment | None = None
+        self.editor, self.complaint = Editor(), Complaint()
+        self.tapes, self.weights, self.net = Tapes(), Weights(), LinearNet()
+        self.timeline = Timeline(self.transport, self._lanes)
+        self.watches = Watches(self)
+        self.primitives = Switch("Primitives", SET_NAMES)
+        self.convert = button("Cells", self._convert, "Rewrite the program as cells, or as assembly")
+        self.definition = Label(wrap=True)
+        self.definition.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.definition.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self._arrange()
+
+        self.editor.edited.connect(self._assemble)
+        self.editor.breakpoints_changed.connect(self.show_watches)
+        self.editor.document_pasted.connect(self.pasting)
+        self.primitives.chosen.connect(self._set_primitives)
+        self.tapes.cell_clicked.connect(self._cell_menu)
+        self.tapes.primitive_clicked.connect(self._define)
+        self.weights.weight_clicked.connect(self._weight_menu)
+        self.transport.moved.connect(self._show_moment)
+        self.transport.changed.connect(self._show_position)
+        self.setFocusProxy(self.tapes)
+        self.name = "Position"
+        self.show_document(open_document(examples("programs")["position"]))
+
+    def _arrange(self) -> None:
+        tools = row(self.primitives, None, button("Settings…", self.edit_settings))
+        self._source = Panel("Program", self.editor, self.complaint, tools, tools=[self.convert])
+        self._primitive = Panel("", self.definition)
+        self.stage = Panel("Machine", self.tapes)
+        self._weights, self._net = Panel("Weights", self.weights), Panel("Linear net", self.net)
+        timeline = Panel("Timeline", self.timeline)
+        timeline.note.setText("click or drag to travel · wheel to zoom")
+        left = Split(False, (self._source, 380), (self._primitive, 110))
+        right = Split(False, (self.stage, 295), (Split(True, (self._weights, 620), (self._net, 360)), 195))
+        self.fill(Split(False, (Split(True, (left, 310), (right, 970)), 490), (timeline, 135)))
+
+    @property
+    def modified(self) -> bool:
+        return self.program != self._saved
+
+    def status(self) -> str:
+        machine, task = self.program.machine, self.program.task
+        return f"{machine} · step limit {machine.max_steps:,}" + (f" · task: {task}" if task else "")
+
+    def examples(self) -> dict[str, Callable[[], Any]]:
+        return {title_of(name): partial(open_document, path) for name, path in examples("programs").items()}
+
+    def show_document(self, document: Any) -> None:
+        self._settled = document.without_directives()
+        self.watches.clear()
+        self.editor.set_text(self._settled.source)
+        self._assemble()
+        self.mark_saved()
+
+    def saved_text(self) -> str:
+        return self.program.saved()
+
+    def mark_saved(self) -> None:
+        self._saved = self.program
+        self.changed.emit()
+
+    def edit_settings(self) -> None:
+        ask_settings(self, self.program, self._rewrite)
+
+    def toggle_breakpoint(self) -> None:
+        if self.editor.hasFocus():
+            self.editor.toggle_line(self.editor.textCursor().blockNumber() + 1)
+        elif self.moment and self.moment.next:
+            self.watches.toggle_break(self.moment.next.address)
+
+    def ask_place(self) -> None:
+        self.watches.ask()
+
+    def show_watches(self) -> None:
+        self.tapes.breakpoints = self.editor.breakpoints | self.watches.breaks
+        self.tapes.watched, self.weights.watched = self.watches.cells, self.watches.weights
+        self.tapes.update()
+        self.weights.update()
+
+    def _breakpoints(self) -> set[int]:
+        if not (run := self.run):
+            return set()
+        return {run.mark(ARRIVED, address) for address in self.editor.breakpoints} | self.watches.marks(run)
+
+    def _lanes(self) -> list[Lane]:
+        return lanes(self.transport.replay, self.run) if self.transport.replay and self.run else []
+
+    def _assemble(self) -> None:
+        """Directives that are typed or pasted into the text count for as long as they stand there."""
+        text, before = self.editor.toPlainText(), self.run
+        self.program = replace(self._settled, source=text)
+        try:
+            self.program = read_program(text, self._settled.machine, self._settled.task)
+            listing = self.program.listing()
+        except InputError as error:
+            self.run, self.tapes.excuse = None, f"The program cannot run yet.\n{error}"
+            self.editor.show_listing((), error)
+        else:
+            same = before and (before.cells, before.machine) == (listing.cells, self.program.machine)
+            self.run = before if same else Run(listing.cells, self.program.machine)
+            self.editor.show_listing(listing.words, None)
+            self.watches.trim(self.program.machine)
+        self.complaint.say(self.editor.error or "")
+        self._source.note.setText(counted(len(self.run.cells), "cell") if self.run else "")
+        self.primitives.choose(self.program.machine.primitives)
+        self.convert.setText("Cells" if re.search(r"[^\W\d]", COMMENT.sub("", text)) else "Assembly")
+        self.convert.setEnabled(bool(self.run and self.run.cells))
+        self.show_watches()
+        if self.run is before:  # a comment has changed, which is no reason to lose one's place
+            self._show_moment()
+            self.changed.emit()
+        else:
+            self.transport.load(self.run)
+
+    def _rewrite(self, program: Program) -> None:
+        """Takes on new settings, or new text for the same cells."""
+        self._settled, breakpoints = program.without_directives(), self.editor.breakpoints
+        if rewritten := self._settled.source != self.editor.toPlainText():
+            self.editor.set_text(self._settled.source, undoable=True)
+        self._assemble()
+        if rewritten:
+            self.editor.set_breakpoints(breakpoints)
+
+    def _set_primitives(self, name: str) -> None:
+        self._rewrite(self.program.with_machine(replace(self.program.machine, primitives=name)))
+
+    def _convert(self) -> None:
+        assert self.run
+        cells, to_cells = self.run.cells, self.convert.text() == "Cells"
+        text = as_cells(cells).replace(",", ", ") if to_cells else disassemble(cells, self.run.machine.primitives)
+        self._rewrite(replace(self.program, source=text))
+
+    def _show_moment(self) -> None:
+        replay, run, task = self.transport.replay, self.run, self.program.task
+        moment = self.moment = moment_at(replay, run, self.transport.tick) if replay and run else None
+        self.weights.show_moment(moment, task)
+        self.net.show_moment(moment, task)
+        ran, upcoming = (moment.ran, moment.next) if moment else (None, None)
+        self.editor.show_pointer(ran.cells if ran else range(0), upcoming.cells if upcoming else range(0))
+        self._define(current.primitive if (current := ran or upcoming) else None)
+        self._weights.note.setText(self._weights_note(moment) if moment else "")
+        right = int((task.outputs(moment.state.weights) == task.wanted).sum()) if task and moment else 0
+        verdict = f" · {task.judge(moment.state.weights)}" if task and moment and not moment.next else ""
+        self._net.note.setText(f"{right:,} of {len(task.examples):,} right{verdict}" if task and moment else "")
+        self._show_position()
+
+    def _weights_note(self, moment: Moment) -> str:
+        note = f"{int(moment.state.touched.sum()):,} of {len(moment.state.weights):,} written"
+        return note + (" · outline: the target · ▲ in a training example" if self.program.task else "")
+
+    def _show_position(self) -> None:
+        replay, run = self.transport.replay, self.run
+        self.tapes.show_moment(self.moment, work_cells_seen(replay, run) if replay and run else 0)
+        self.stage.note.setText(self.transport.position("step"))
+        self.changed.emit()
+
+    def _define(self, primitive: Primitive | None) -> None:
+        table = primitive_set(self.program.machine.primitives)
+        heading = " ".join([primitive.name, *"abc"[: len(primitive.operands)]]) if primitive else "Primitive"
+        self._primitive.title.setText(heading)
+        self._primitive.note.setText(f"opcode {table.index(primitive)}" if primitive else "")
+        self.definition.setText(primitive.definition if primitive else "The one that runs is explained here.")
+
+    def _cell_menu(self, address: int, at: QPoint) -> None:
+        if choices := self.watches.cell_choices(address):
+            pop_up(self.tapes, at, choices)
+
+    def _weight_menu(self, index: int, at: QPoint) -> None:
+        pop_up(self.weights, at, self.watches.weight_choices(index))

@@ -1,0 +1,144 @@
+"""The table of solutions. Opening one leads to the debugger."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPixmap
+from PySide6.QtWidgets import QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem
+
+from levinscope.app.window.bars import Bars
+from levinscope.app.window.picture import Sketch
+from levinscope.app.window.tables import Column, Index, Records
+from levinscope.app.window.theme import look
+from levinscope.app.window.widgets import Label, table
+from levinscope.engine.machine.assembly import as_cells
+from levinscope.engine.machine.program import Program
+from levinscope.engine.machine.tasks import Task
+
+THUMBNAIL = 1  # its column
+
+METRICS = {
+    "phase": Column("Phase", attrgetter("phase")),
+    "found_after": Column("Found after", attrgetter("found_after"), about="Runs up to and with this one"),
+    "steps": Column("Steps", attrgetter("steps")),
+    "complexity": Column("Complexity", attrgetter("complexity"), "{:.2f}", about="Length + ln(steps)"),
+    "probability": Column("Probability", attrgetter("probability"), "{:.1e}", about="That the guesser writes it"),
+    "levin_bits": Column("Levin bits", attrgetter("levin_bits"), "{:.1f}", about="log₂(steps / probability)"),
+    "time_limit": Column("Allowed", attrgetter("time_limit"), about="The steps that it was allowed"),
+    "space_size": Column("Space", attrgetter("space_size"), about="Runs at the end of the phase of its length"),
+}
+
+
+class Solutions(QStackedWidget):
+    opened = Signal(object, str)
+
+    def __init__(self, metrics: Sequence[str], hint: str) -> None:
+        super().__init__()
+        self._task: Task | None = None
+        self._program_of: Callable[[Any], Program] | None = None
+        verdict = Column("Verdict", lambda s: not s.generalizes, self._verdict, True, colour=_verdict_colour)
+        program = Column("Program", lambda s: (len(s.program), s.program), lambda s: as_cells(s.program), True)
+        self.goes_on = Column("Goes on", lambda s: 0, self._continuation, True, "Its next weights, were there more")
+        columns = [program, Column("Weights", lambda s: not s.generalizes, "", True), verdict, self.goes_on]
+        self.model: Records[Any] = Records([*columns, *(METRICS[name] for name in metrics)])
+        self.table = table("Solutions")
+        self.table.setModel(self.model)
+        self.table.setItemDelegateForColumn(THUMBNAIL, Thumbnails(self))
+        self.table.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
+        self.table.setSortingEnabled(True)
+        self.table.doubleClicked.connect(self._open)
+        self.hint = Label(hint, "note", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.addWidget(self.hint)
+        self.addWidget(self.table)
+        self._glimpses = lru_cache(512)(self._glimpse)
+
+    def begin(self, task: Task, program_of: Callable[[Any], Program]) -> None:
+        self._task, self._program_of = task, program_of
+        self._glimpses.cache_clear()
+        self.model.replace([])
+        self.table.setColumnHidden(self.model.columns.index(self.goes_on), not task.shows_all)
+        self.setCurrentWidget(self.hint)
+
+    def show_solutions(self, solutions: Sequence[Any]) -> None:
+        if solutions is self.model.records or not solutions:
+            return
+        first = not self.model.records
+        self.model.extend_to(solutions)
+        self.setCurrentWidget(self.table)
+        metrics = self.table.fontMetrics()
+        for index, column in enumerate(self.model.columns):  # Qt's own way would ask every cell in sight
+            texts = ["0," * 10] if column is self.goes_on else [column.shown(s) for s in (solutions[0], solutions[-1])]
+            width = max(map(metrics.horizontalAdvance, [column.head + " ", *texts])) + look.px(16)
+            width = look.px(110) if index == THUMBNAIL else width
+            self.table.setColumnWidth(index, width if first else max(width, self.table.columnWidth(index)))
+
+    def thumbnail(self, row: int, size: QSize) -> QPixmap:
+        weights = self._glimpses(_Key(self.model.record(row)))[0]
+        return _thumbnail(weights, size.width(), size.height(), self.devicePixelRatioF(), look.colours.faint)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.table.currentIndex().isValid():
+            self._open(self.table.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _open(self, index: QModelIndex) -> None:
+        assert self._program_of
+        solution = self.model.record(index.row())
+        self.opened.emit(self._program_of(solution), f"Solution for {self._task}")
+
+    def _verdict(self, solution: Any) -> str:
+        assert self._task
+        return ("✓ " if solution.generalizes else "") + self._task.verdict(solution.generalizes)
+
+    def _continuation(self, solution: Any) -> str:
+        return as_cells(self._glimpses(_Key(solution))[1]) or "no further"
+
+    def _glimpse(self, key: "_Key") -> tuple[tuple[int, ...], list[int]]:
+        """A solution's weights, and how they go on."""
+        assert self._task and self._program_of
+        program = self._program_of(key.solution)
+        weights = self._task.target if key.solution.generalizes else tuple(program.run().glance().weights.tolist())
+        return weights, program.continuation() if self._task.shows_all else []
+
+
+class _Key:
+    """Lets a solution, which holds a list, be a key of a cache."""
+
+    def __init__(self, solution: Any) -> None:
+        self.solution = solution
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.solution.program))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Key) and self.solution == other.solution
+
+
+class Thumbnails(QStyledItemDelegate):
+    def __init__(self, solutions: Solutions) -> None:
+        super().__init__(solutions)
+        self._solutions = solutions
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        rect = option.rect.adjusted(4, 4, -4, -4)
+        painter.drawPixmap(rect.topLeft(), self._solutions.thumbnail(index.row(), rect.size()))
+
+
+@lru_cache(256)
+def _thumbnail(weights: tuple[int, ...], width: int, height: int, ratio: float, colour: str) -> QPixmap:
+    pixmap = QPixmap(max(1, round(width * ratio)), max(1, round(height * ratio)))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        Sketch(painter).boxes(Bars(QRectF(0, 1, width, height - 2), len(weights), weights).rects(weights), colour)
+    return pixmap
+
+
+def _verdict_colour(solution: Any) -> str:
+    return look.colours.next if solution.generalizes else look.colours.faint

@@ -1,0 +1,203 @@
+"""Draws a net at one moment of an episode."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+
+from levinscope.app.slim.geometry import Geometry
+from levinscope.app.window.picture import Sketch, around
+from levinscope.app.window.theme import look
+from levinscope.engine.jit import Flags, Ints
+from levinscope.engine.slim.moment import Moment
+from levinscope.engine.slim.net import GIVEN
+from levinscope.engine.text import signed
+
+MOST_ARROWS = 150  # with more wires in sight, they are plain lines
+MOST_WEIGHTS = 45  # with more, only the lit ones show their weights
+NAMED_RADIUS = 9
+BATCH = 256
+
+
+class Layer:
+    """A picture that is painted once, and again only when its key changes."""
+
+    def __init__(self) -> None:
+        self.key: object = None
+        self.pixmap = QPixmap()
+
+    def paint(
+        self, sketch: Sketch, area: QRectF, key: object, draw: Callable[[Sketch], None], add: bool = False
+    ) -> None:
+        """With `add`, the old picture is kept and drawn on."""
+        ratio = sketch.painter.deviceTransform().m11()
+        if (key, area, ratio) != self.key:
+            if not add:
+                self.pixmap = QPixmap((area.size() * ratio).toSize())
+                self.pixmap.setDevicePixelRatio(ratio)
+                self.pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(self.pixmap) as painter:
+                draw(Sketch(painter))
+            self.key = key, area, ratio
+        sketch.painter.drawPixmap(0, 0, self.pixmap)
+
+
+class NetPainter:
+    """Good for one geometry and one theme."""
+
+    def __init__(self, geometry: Geometry, area: QRectF, only_trace: bool = False) -> None:
+        self.geometry, self.area, self.only_trace = geometry, area, only_trace
+        self.circuit = geometry.circuit
+        self._seen = geometry.inside(area)
+        self._near = self._seen[self.circuit.source] | self._seen[self.circuit.wiring.target]
+        self._structure, self._trace, self._neurons = Layer(), Layer(), Layer()
+        self._baked = np.zeros(len(self._near), np.int64)
+
+    def draw(self, sketch: Sketch, moment: Moment, stressed: Flags | None = None) -> None:
+        """`stressed` wires, if given, are the only ones lit."""
+        lit = moment.lit if stressed is None else stressed
+        used = moment.uses > 0
+        shown = self._near & (used | lit) if self.only_trace else self._near
+        reached = np.zeros(len(self._seen), bool)
+        reached[self.circuit.source[used]] = reached[self.circuit.wiring.target[used]] = True
+        reached[list(moment.old)] = True
+        self._draw_groups(sketch)
+        if shown.sum() <= MOST_ARROWS:
+            self._draw_arrows(sketch, np.flatnonzero(shown), used, lit, moment.wire)
+        else:
+            self._draw_crowd(sketch, (used + 2 * lit).clip(0, 2).astype(np.int64) * self._near)
+            if moment.wire is not None:
+                self._draw_arrows(sketch, np.array([moment.wire]), used, lit, moment.wire)
+        self._draw_neurons(sketch, moment, reached)
+
+    def _draw_arrows(self, sketch: Sketch, wires: Ints, used: Flags, lit: Flags, current: int | None) -> None:
+        """Lit wires are also thicker, and inhibiting ones dashed. A wire of weight 0 has no head."""
+        c, weights = look.colours, self.circuit.wiring.weight
+        thickness = max(0.55, min(1.3, self.geometry.radius / 24))
+        styles = (c.line, 1.3), (c.faint, 1.6), (c.read, 2.4), (c.written, 4.0)
+        ranks = {w: 3 if w == current and lit[w] else 2 if lit[w] else int(used[w]) for w in wires.tolist()}
+        ordered = sorted(ranks, key=ranks.__getitem__)
+        for wire in ordered:
+            colour, width = styles[ranks[wire]]
+            if weights[wire] == 0:
+                sketch.painter.strokePath(self.geometry.path(wire), QPen(QColor(c.line), 1.3, Qt.PenStyle.DotLine))
+            else:
+                sketch.arrow(self.geometry.path(wire), colour, width * thickness, dashed=weights[wire] < 0)
+        taken: list[QPointF] = []
+        for wire in reversed(ordered):
+            if len(wires) <= MOST_WEIGHTS or ranks[wire] == 3 or (ranks[wire] == 2 and len(taken) < MOST_WEIGHTS):
+                loop = self.circuit.source[wire] == self.circuit.wiring.target[wire]
+                spots = (
+                    self.geometry.path(wire).pointAtPercent(t) for t in ((0.5,) if loop else (0.3, 0.5, 0.68, 0.18))
+                )
+                if spot := next((s for s in spots if all((s - t).manhattanLength() > 26 for t in taken)), None):
+                    taken.append(spot)
+                    text = ("+" if weights[wire] > 0 else "") + signed(weights[wire])
+                    colour = styles[max(1, ranks[wire])][0]
+                    sketch.tag(spot, text, colour, max(10, 12 * thickness), bold=ranks[wire] > 1)
+
+    def _draw_crowd(self, sketch: Sketch, ranks: Ints) -> None:
+        """Most lines come from a cached layer; only those that changed since it was painted are drawn anew."""
+        c = look.colours
+        if not self.only_trace:
+            everything = np.flatnonzero(self._near)
+            self._structure.paint(sketch, self.area, None, lambda s: self._lines(s, everything, c.line))
+        shrunk = self._trace.key is None or bool((ranks < self._baked).any())
+        grown = np.flatnonzero(ranks > self._baked)
+        before = np.zeros_like(ranks) if shrunk else self._baked
+        if shrunk or len(grown) > 2 * BATCH:
+            # The newest stay out of the layer, so that stepping back does not have to repaint it.
+            self._baked = ranks.copy()
+            newest = np.flatnonzero(ranks == 2)[-BATCH:]
+            self._baked[newest] = np.minimum(before[newest], 1)
+        baked = self._baked
+        key = baked.tobytes()
+        self._trace.paint(sketch, self.area, key, lambda s: self._ranked(s, baked * (baked > before)), not shrunk)
+        self._ranked(sketch, ranks * (ranks > baked))
+
+    def _ranked(self, sketch: Sketch, ranks: Ints) -> None:
+        for rank, colour in ((1, look.colours.faint), (2, look.colours.read)):
+            self._lines(sketch, np.flatnonzero(ranks == rank), colour)
+
+    def _lines(self, sketch: Sketch, wires: Ints, colour: str) -> None:
+        lines = self.geometry.lines
+        sketch.painter.setPen(QPen(QColor(colour), 0))
+        sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(lines) < 1500)
+        sketch.painter.drawLines([lines[wire] for wire in wires.tolist()])
+        sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _draw_groups(self, sketch: Sketch) -> None:
+        if not self.circuit.wiring.groups or self.geometry.radius < 5:
+            return
+        members: dict[Hashable, list[int]] = defaultdict(list)
+        for index in np.flatnonzero(self.circuit.wiring.group >= 0).tolist():
+            members[self.circuit.net.neurons[index].group].append(index)
+        c, margin = look.colours, self.geometry.radius + 7
+        for name, neurons in members.items():
+            low, high = self.geometry.xy[neurons].min(axis=0), self.geometry.xy[neurons].max(axis=0)
+            box = QRectF(QPointF(*low), QPointF(*high)).adjusted(-margin, -margin, margin, margin + 13)
+            sketch.box(box, None, c.label, 1.2, 10, dashed=True)
+            sketch.tag(QPointF(box.center().x(), box.top() - 1), f"{name}: one wins", c.label, 11)
+
+    def _draw_neurons(self, sketch: Sketch, moment: Moment, reached: Flags) -> None:
+        c, fired = look.colours, set(moment.fired)
+        receiver = None if moment.wire is None else int(self.circuit.wiring.target[moment.wire])
+        shown = np.flatnonzero(self._seen & reached if self.only_trace else self._seen).tolist()
+        if crowded := len(shown) > MOST_ARROWS:
+            active = {*moment.old, *fired}.intersection(shown)
+
+            def draw_all(layer: Sketch) -> None:
+                for index in shown:
+                    lit = (c.written, c.written) if index in fired else (c.read, c.read) if index in active else None
+                    self._draw_neuron(layer, index, *(lit or (c.paper, c.faint)), c.paper if lit else c.ink)
+
+            self._neurons.paint(sketch, self.area, (shown, active, fired), draw_all)
+            shown = [] if receiver is None else [receiver]
+        for index in shown:
+            if index in fired:
+                style = c.written, c.written, c.paper
+            elif index in moment.old:
+                style = c.read, c.written if index == receiver else c.read, c.paper
+            else:
+                style = (
+                    c.paper,
+                    c.written if index == receiver else c.faint if reached[index] else c.line,
+                    c.ink,
+                )
+            self._draw_neuron(sketch, index, *style, ringed=index in fired)
+            if self.geometry.radius >= NAMED_RADIUS or crowded:
+                self._draw_total(sketch, moment, index, c.written if index == receiver else c.faint)
+
+    def _draw_neuron(self, sketch: Sketch, index: int, fill: str, stroke: str, ink: str, ringed: bool = False) -> None:
+        """Square for what is given, round for what is computed, and an octagon for halt."""
+        neuron, centre, r = (
+            self.circuit.net.neurons[index],
+            self.geometry.centres[index],
+            self.geometry.radius,
+        )
+        width = min(2.0, r / 5)
+        if ringed:
+            sketch.dot(centre, r * 1.12 + 2, None, stroke, width)
+        if neuron.role in GIVEN:
+            sketch.box(around(centre, 1.8 * r, 1.8 * r), fill, stroke, width, r / 5)
+        elif neuron.role == "halt":
+            sketch.style(fill, stroke, width)
+            corners = np.exp(1j * np.pi * (np.arange(8) + 0.5) / 4) * r * 1.05
+            sketch.painter.drawPolygon([centre + QPointF(z.real, z.imag) for z in corners])
+        else:
+            sketch.dot(centre, r, fill, stroke, width * (1.9 if neuron.role == "output" else 1))
+        if r >= NAMED_RADIUS:
+            sketch.text(around(centre, 1.8 * r, r), neuron.name, ink, max(9, r * 0.52), bold=ink == look.colours.paper)
+
+    def _draw_total(self, sketch: Sketch, moment: Moment, index: int, colour: str) -> None:
+        if index in moment.new:
+            text = f"{'Π' if self.circuit.wiring.multiplies[index] else 'Σ'} {signed(moment.new[index])}"
+        elif moment.old.get(index, 1) != 1:
+            text = f"level {signed(moment.old[index])}"
+        else:
+            return
+        r = self.geometry.radius
+        size = max(10, min(16, r * 0.46))
+        sketch.tag(self.geometry.centres[index] + QPointF(0, 1.12 * r + size * 0.85), text, colour, size)

@@ -1,0 +1,71 @@
+"""The one table of actions. Menus, keys and buttons are all made from it."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from levinscope.app.window.shell import Shell
+
+
+class Action(NamedTuple):
+    """`does` and `when` are paths from the shell. Where the path leads nowhere, the action is off."""
+
+    name: str
+    menu: str
+    text: str
+    keys: str
+    does: str
+    when: str = ""
+    arguments: tuple[Any, ...] = ()
+    short: str = ""  # on a button
+
+    def can(self, shell: "Shell") -> bool:
+        return bool(_found(shell, self.does)) and (not self.when or bool(_found(shell, self.when)))
+
+    def do(self, shell: "Shell") -> None:
+        act: Callable[..., object] = _found(shell, self.does)
+        act(*self.arguments)
+
+
+def _found(shell: "Shell", path: str) -> Any:
+    try:
+        return attrgetter(path)(shell)
+    except AttributeError:
+        return None
+
+
+FORWARD, BACKWARD = "view.transport.can_advance", "view.transport.can_retreat"
+
+# The function keys work in the editor too, which keeps the arrows and the space bar for itself.
+# fmt: off
+ACTIONS = (
+    Action("open", "File", "Open…", "Ctrl+O", "documents.choose"),
+    Action("save", "File", "Save", "Ctrl+S", "documents.save", "view.can_save"),
+    Action("save_as", "File", "Save as…", "Ctrl+Shift+S", "documents.save_as", "view.can_save"),
+    Action("quit", "File", "Quit", "Ctrl+Q", "close"),
+    Action("paste", "Edit", "Paste a program or net", "Ctrl+V", "documents.paste"),
+    Action("settings", "Edit", "Settings…", "Ctrl+E", "view.edit_settings"),
+    Action("step", "Run", "Step", "Right F8", "view.transport.step", FORWARD),
+    Action("back", "Run", "Back", "Left F7", "view.transport.step", BACKWARD, (-1,)),
+    Action("spread", "Run", "Spread one step", "Shift+Right Shift+F8", "view.spread", FORWARD, short="Spread"),
+    Action("unspread", "Run", "Back one spread", "Shift+Left Shift+F7", "view.unspread", BACKWARD, short="Unspread"),
+    Action("play", "Run", "Play", "Space F6", "play_or_pause", FORWARD),
+    Action("run", "Run", "Run to a breakpoint or the end", "End F5", "view.transport.run", FORWARD, short="Run"),
+    Action("reverse", "Run", "Run backwards to a breakpoint", "Backspace Shift+F5", "view.transport.reverse",
+           BACKWARD, short="Reverse"),
+    Action("reset", "Run", "Reset", "Home F4", "view.transport.seek", BACKWARD, (0,)),
+    Action("seek", "Run", "Go to step…", "Ctrl+G", "ask_step", "view.transport.replay"),
+    Action("faster", "Run", "Faster", "]", "bar.change_speed", "view.transport", (1,)),
+    Action("slower", "Run", "Slower", "[", "bar.change_speed", "view.transport", (-1,)),
+    Action("breakpoint", "Run", "Toggle breakpoint", "F9", "view.toggle_breakpoint", "view.transport.replay"),
+    Action("watch", "Run", "Watch or trace a cell or weight…", "Shift+F9", "view.ask_place", "view.transport.replay"),
+    Action("start", "Search", "Start", "Ctrl+Return", "view.start", "view.can_start"),
+    Action("pause", "Search", "Pause", "Ctrl+P", "view.pause_or_resume", "view.working"),
+    Action("stop", "Search", "Stop", "Ctrl+.", "view.stop", "view.working"),
+    Action("Machine", "View", "Machine", "Ctrl+1", "switch_to", arguments=("Machine",)),
+    Action("Search", "View", "Search", "Ctrl+2", "switch_to", arguments=("Search",)),
+    Action("SLIM net", "View", "SLIM net", "Ctrl+3", "switch_to", arguments=("SLIM net",)),
+    Action("theme", "View", "Light or dark", "Ctrl+T", "toggle_theme"),
+)
+# fmt: on

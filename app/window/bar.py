@@ -1,0 +1,76 @@
+"""The bar across the top: the views, the current one's buttons, the speed, and its examples."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSlider, QToolButton, QWidget
+
+from levinscope.app.window.view import View
+from levinscope.app.window.widgets import Note, button
+
+SLOWEST = 0.5
+NOTCHES = 4  # for each doubling
+DOUBLINGS = 25
+ORDER = ("reset", "reverse", "unspread", "back", "step", "spread", "play", "run", "start", "pause", "stop")
+
+
+class Bar(QFrame):
+    def __init__(self, actions: Mapping[str, QAction], views: Iterable[str]) -> None:
+        super().__init__()
+        self.setObjectName("bar")
+        self._view: View | None = None
+        self.tabs = {name: self._button(actions[name], "tab") for name in views}
+        self.buttons = {
+            name: self._button(actions[name], "primary" if name in ("step", "start") else "") for name in ORDER
+        }
+        self.speed = QSlider(Qt.Orientation.Horizontal)
+        self.speed.setMaximum(NOTCHES * DOUBLINGS)
+        self.speed.setAccessibleName("Speed")
+        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.speed.setMaximumWidth(130)
+        self.speed.valueChanged.connect(self._set_speed)
+        self._rate = Note(align=Qt.AlignmentFlag.AlignLeft)
+        self.examples = button("Examples")
+        self.examples.setMenu(QMenu(self))
+        self.examples.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(8, 5, 8, 6)
+        layout.setSpacing(4)
+        parts: list[QWidget] = [*self.tabs.values(), *self.buttons.values(), self.speed]
+        for part in parts:
+            if part in (self.buttons[ORDER[0]], self.speed):
+                layout.addSpacing(14)
+            layout.addWidget(part)
+        layout.insertSpacing(len(self.tabs), 14)
+        layout.addWidget(self._rate, 1)
+        layout.addWidget(self.examples)
+
+    def _button(self, action: QAction, style: str) -> QToolButton:
+        result = button(name=action.text())
+        result.setDefaultAction(action)
+        result.setObjectName(style)
+        # A click means that the keys are now meant for the view, and no longer for a text field.
+        result.clicked.connect(lambda: self._view and self._view.setFocus())
+        return result
+
+    def serve(self, view: View) -> None:
+        self._view = view
+        for name, each in self.buttons.items():
+            each.setVisible(name in view.buttons)
+        self.speed.setVisible(view.transport is not None)
+        if view.transport:
+            self.speed.setValue(round(NOTCHES * math.log2(view.transport.speed / SLOWEST)))
+        self._set_speed(self.speed.value())
+
+    def change_speed(self, doublings: int) -> None:
+        self.speed.setValue(self.speed.value() + NOTCHES * doublings)
+
+    def _set_speed(self, notch: int) -> None:
+        transport = self._view.transport if self._view else None
+        speed = float(f"{SLOWEST * 2 ** (notch / NOTCHES):.2g}")
+        if transport:
+            transport.speed = speed
+        self._rate.setText(f"{speed:,.10g} per second" if transport else "")

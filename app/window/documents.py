@@ -1,0 +1,94 @@
+"""Opening, saving and pasting, without ever dropping unsaved work unasked."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from levinscope.app.window.view import View
+from levinscope.app.window.widgets import Button, ask
+from levinscope.engine.documents import Document, open_document, read_document
+from levinscope.engine.errors import InputError
+from levinscope.engine.files import write_file
+from levinscope.engine.machine.program import Program
+from levinscope.engine.slim.net import Net
+
+if TYPE_CHECKING:
+    from levinscope.app.window.shell import Shell
+
+HOMES: dict[type, str] = {Program: "Machine", Net: "SLIM net"}
+OPENS = "Programs, nets and results (*.lsp *.json *.jsonl *.txt);;All files (*)"
+
+
+class Documents:
+    def __init__(self, shell: "Shell") -> None:
+        self._shell = shell
+        self._folder = Path.cwd()
+
+    def choose(self) -> None:
+        if name := QFileDialog.getOpenFileName(self._shell, "Open", str(self._folder), OPENS)[0]:
+            self.open(Path(name))
+
+    def open(self, path: Path) -> None:
+        try:
+            document = open_document(path)
+        except InputError as error:
+            ask(self._shell, str(error))
+        else:
+            self.show(document, path.name, path)
+
+    def paste(self) -> None:
+        try:
+            document = read_document(QApplication.clipboard().text().replace("\r\n", "\n"))
+        except InputError as error:
+            ask(self._shell, f"The clipboard cannot be opened: {error}")
+        else:
+            self.show(document, "Pasted")
+
+    def show(self, document: Document, name: str, path: Path | None = None) -> None:
+        view = self._shell.switch_to(HOMES.get(type(document), "Search"))
+        if not self.may_replace(view):
+            return
+        view.show_document(document)
+        if path:
+            self._folder = path.resolve().parent
+        # Save must not turn another tool's file into one of ours.
+        view.name, view.path = name, path if path and path.suffix.lower() == view.suffix else None
+        view.setFocus()
+        self._shell.refresh()
+
+    def may_replace(self, view: View) -> bool:
+        if not view.modified:
+            return True
+        self._shell.bring_up(view)
+        answer = ask(self._shell, f"Save the changes to {view.name}?", Button.Save | Button.Discard | Button.Cancel)
+        return answer == Button.Discard or (answer == Button.Save and self.save())
+
+    def save(self) -> bool:
+        path = self._shell.view.path
+        return self._write(path) if path else self.save_as()
+
+    def save_as(self) -> bool:
+        view = self._shell.view
+        path = self.ask_path("Save", view.path or Path(view.name).with_suffix(view.suffix), view.file_filter)
+        return path is not None and self._write(path)
+
+    def ask_path(self, title: str, proposal: Path, file_filter: str) -> Path | None:
+        dialog = QFileDialog(self._shell, title, str(self._folder / proposal), file_filter)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(proposal.suffix)  # so that the dialog asks before it replaces the real name
+        chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        return chosen
+
+    def _write(self, path: Path) -> bool:
+        view = self._shell.view
+        try:
+            write_file(path, view.saved_text())
+        except InputError as error:
+            ask(self._shell, f"Nothing was saved. {error}")
+            return False
+        view.path, view.name, self._folder = path, path.name, path.parent
+        view.mark_saved()
+        self._shell.refresh()
+        return True

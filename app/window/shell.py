@@ -1,0 +1,175 @@
+"""The main window: it holds the views, and derives every button's state from the current one."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QMainWindow,
+    QMenu,
+    QSlider,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from levinscope.app.window.actions import ACTIONS, Action
+from levinscope.app.window.bar import Bar
+from levinscope.app.window.documents import Documents
+from levinscope.app.window.form import Form, count_in
+from levinscope.app.window.theme import DARK, LIGHT, look
+from levinscope.app.window.transport import THE_END
+from levinscope.app.window.view import View
+from levinscope.app.window.widgets import Note
+from levinscope.engine.errors import whole
+
+# Each is imported and built when it is first shown, which keeps the launch short.
+VIEWS = {
+    "Machine": "machine.view:MachineView",
+    "Search": "search.view:SearchView",
+    "SLIM net": "slim.view:SlimView",
+}
+
+
+class Shell(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.documents = Documents(self)
+        self.views: dict[str, View] = {}
+        self._menus: dict[str, QMenu] = {}
+        self.commands = {action.name: self._made(action) for action in ACTIONS}
+        self.bar = Bar(self.commands, VIEWS)
+        self.bar.examples.menu().aboutToShow.connect(self._list_examples)
+        self._stack = QStackedWidget()
+        self.setCentralWidget(centre := QWidget())
+        layout = QVBoxLayout(centre)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.bar)
+        layout.addWidget(self._stack, 1)
+        self.status, self.background = Note(align=Qt.AlignmentFlag.AlignLeft), Note()
+        self.statusBar().addWidget(self.status, 2)
+        self.statusBar().addPermanentWidget(self.background, 1)
+        self.statusBar().setContentsMargins(8, 0, 0, 0)
+        self.switch_to("Machine")
+
+    @property
+    def view(self) -> View:
+        view = self._stack.currentWidget()
+        assert isinstance(view, View)
+        return view
+
+    def switch_to(self, name: str) -> View:
+        if name not in self.views:
+            module, _, kind = VIEWS[name].partition(":")
+            view = self.views[name] = getattr(import_module(f"levinscope.app.{module}"), kind)()
+            self._stack.addWidget(view)
+            view.changed.connect(self.refresh)
+            view.opening.connect(self._open)
+            view.told.connect(self._tell)
+            view.pasting.connect(self.documents.paste)
+        self.bring_up(self.views[name])
+        return self.view
+
+    def bring_up(self, view: View) -> None:
+        if view is not self.view and self.view.transport:
+            self.view.transport.pause()
+        self._stack.setCurrentWidget(view)
+        self.bar.serve(view)
+        view.setFocus()
+        self.refresh()
+
+    def refresh(self) -> None:
+        view = self.view
+        for action in ACTIONS:
+            self.commands[action.name].setEnabled(action.can(self))
+        for name in VIEWS:
+            self.commands[name].setChecked(self.views.get(name) is view)
+        self._rename("play", "Pause" if view.transport and view.transport.moving else "Play")
+        self._rename("pause", "Resume" if getattr(view, "paused", False) else "Pause")
+        self.status.setText(view.status())
+        others = (other.background() for other in self.views.values() if other is not view)
+        self.background.setText(" · ".join(filter(None, others)))
+        self.setWindowTitle(f"{view.name.replace('[*]', '[*][*]')}[*] – Levinscope")
+        self.setWindowModified(view.modified)
+
+    def play_or_pause(self) -> None:
+        if transport := self.view.transport:
+            (transport.pause if transport.moving else transport.play)()
+
+    def ask_step(self) -> None:
+        if transport := self.view.transport:
+            Form(
+                self,
+                "Go to step",
+                {"Step": ("", f"now at {transport.tick:,}")},
+                lambda typed: transport.seek(whole(count_in(typed["Step"], "Step"), "Step", 0, THE_END)),
+            )
+
+    def toggle_theme(self) -> None:
+        look.apply(LIGHT if look.colours is DARK else DARK)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and _is_for_control(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(self.documents.may_replace(view) for view in list(self.views.values())):
+            event.ignore()
+            return
+        for view in self.views.values():
+            view.shut_down()
+
+    def _made(self, action: Action) -> QAction:
+        if action.menu not in self._menus:
+            self._menus[action.menu] = self.menuBar().addMenu(f"&{action.menu}")
+        made = self._menus[action.menu].addAction(action.text)
+        keys = [QKeySequence(key) for key in action.keys.split()]
+        made.setShortcuts(keys)
+        made.setIconText(action.short or action.text)
+        names = " or ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
+        made.setToolTip(f"{action.text} ({names})" if keys else action.text)
+        made.setCheckable(action.name in VIEWS)
+        made.triggered.connect(lambda: action.do(self))
+        self.addAction(made)
+        return made
+
+    def _rename(self, name: str, text: str) -> None:
+        self.commands[name].setText(text)
+        self.commands[name].setIconText(text)
+
+    def _list_examples(self) -> None:
+        menus = {"": self.bar.examples.menu()}
+        for submenu in menus[""].findChildren(QMenu):
+            submenu.deleteLater()
+        menus[""].clear()
+        for title, make in self.view.examples().items():
+            group, _, name = title.rpartition("/")
+            if group not in menus:
+                menus[group] = menus[""].addMenu(group)
+            menus[group].addAction(name).triggered.connect(lambda _=False, n=name, m=make: self._example(n, m))
+
+    def _example(self, name: str, make: Callable[[], Any]) -> None:
+        if (document := make()) is not None:
+            self.documents.show(document, name)
+
+    def _open(self, document: Any, name: str) -> None:
+        self.documents.show(document, name)
+
+    def _tell(self, message: str) -> None:
+        self.statusBar().showMessage(message, 6000)
+
+
+def _is_for_control(event: QKeyEvent) -> bool:
+    """A control that was reached with Tab keeps the keys that work it."""
+    focus, key = QApplication.focusWidget(), Qt.Key
+    if isinstance(focus, QSlider):
+        return event.key() in (key.Key_Left, key.Key_Right, key.Key_Home, key.Key_End)
+    return isinstance(focus, QAbstractButton | QComboBox) and event.key() == key.Key_Space

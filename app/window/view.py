@@ -1,0 +1,70 @@
+"""What the shell may ask of any view."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from levinscope.app.window.transport import Transport
+
+
+class View(QWidget):
+    changed = Signal()  # anything that the shell shows
+    opening = Signal(object, str)  # a document for another view, and its name
+    told = Signal(str)  # a passing message
+    pasting = Signal()  # the clipboard holds a whole document
+
+    buttons: tuple[str, ...] = ()  # the actions on the bar
+    file_filter = ""
+    suffix = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.transport: Transport | None = None
+        self.path: Path | None = None
+        self.name = ""
+
+    def fill(self, content: QWidget) -> None:
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 8, 8, 0)
+        layout.addWidget(content)
+
+    @property
+    def modified(self) -> bool:
+        """Whether replacing or closing it would lose work."""
+        return False
+
+    @property
+    def can_save(self) -> bool:
+        return bool(self.suffix)
+
+    def status(self) -> str:
+        return ""
+
+    def background(self) -> str:
+        """A line about work that goes on while another view is shown."""
+        return ""
+
+    def examples(self) -> dict[str, Callable[[], Any]]:
+        """Makers of documents, by title. A `/` in a title makes a submenu."""
+        return {}
+
+    def show_document(self, document: Any) -> None:
+        raise NotImplementedError
+
+    def saved_text(self) -> str:
+        raise NotImplementedError
+
+    def mark_saved(self) -> None:
+        """The view's content now stands in a file."""
+
+    def shut_down(self) -> None:
+        if self.transport:
+            self.transport.close()
+
+
+def title_of(name: str) -> str:
+    words = name.replace("walkthrough_", "The blog's walk-through/").replace("_", " ")
+    return words.upper() if words in ("xor", "nand") else words[0].upper() + words[1:]

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Measures every figure in docs/speed.md. Arguments name the parts to run; --help lists them.
+set -euo pipefail
+. "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
+
+ensure_environment run
+ensure_qt_libraries
+command -v cc >/dev/null || install_packages gcc libc6-dev
+cd "$root/packaging"
+if [ "$(uname)" = Linux ] && [ -z "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then
+    command -v Xvfb >/dev/null && command -v xauth >/dev/null || install_packages xvfb xauth
+    exec xvfb-run -a -s "-screen 0 1280x720x24" "$venv/bin/python" -m benchmark "$@"
+fi
+exec "$venv/bin/python" -m benchmark "$@"

@@ -1,0 +1,1 @@
+"""The benchmark. Each part is a module whose `measure` prints its figures."""

@@ -1,0 +1,38 @@
+"""Clocks, fresh processes, and the lines of the report."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return sorted(times)[repeats // 2]
+
+
+def report(what: str, value: float, unit: str, target: float | None = None) -> None:
+    """A target is an upper bound."""
+    against = f"{value / target:5.2f} of the target, {target:g} {unit}" if target else ""
+    print(f"{what:<66} {value:>9,.{2 if value < 10 else 0}f} {unit:<3} {against}".rstrip(), flush=True)
+
+
+def fresh_python(*words: str, cold: bool = False) -> str:
+    """Runs a new interpreter. `cold` hides the compiled code from it, on Linux."""
+    with tempfile.TemporaryDirectory() as empty:
+        env = os.environ | {"XDG_STATE_HOME": empty, "STARTED": str(time.time())}
+        env |= {"XDG_CACHE_HOME": empty} if cold else {}
+        return subprocess.run([sys.executable, *words], env=env, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def peak_megabytes() -> float:
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)

@@ -1,0 +1,140 @@
+"""The window's targets. Each scene runs in a process of its own, on a real display."""
+
+import os
+import random
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from benchmark.timing import fresh_python, peak_megabytes, report, seconds
+from levinscope.app.window.launch import application
+from levinscope.app.window.shell import Shell
+from levinscope.engine.machine.program import read_program
+from levinscope.engine.slim.net import Connection, Net, Neuron
+
+
+def measure() -> None:
+    for scene, cold in (("launch", True), ("launch", False), ("steps", False), ("seeks", False), ("big_net", False)):
+        print(fresh_python("-m", "benchmark.window", scene, "nothing compiled" if cold else "", cold=cold), end="")
+    for cold in (True, False):
+        print(fresh_python("-m", "benchmark.window", "search", "first compile" if cold else "", cold=cold), end="")
+
+
+def drawn(act: Callable[[], object]) -> float:
+    """Milliseconds until the action's effect is on screen."""
+    return 1000 * seconds(lambda: (act(), QApplication.processEvents()))
+
+
+def longest_stall(done: Callable[[], object]) -> float:
+    """Runs the event loop until `done`, and gives its longest gap in milliseconds."""
+    loop, timer, beats = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer), [time.perf_counter()]
+
+    def beat() -> None:
+        beats.append(time.perf_counter())
+        if done():
+            loop.quit()
+
+    timer.timeout.connect(beat)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return 1000 * max(later - earlier for earlier, later in zip(beats, beats[1:], strict=False))
+
+
+def idle(duration: float) -> float:
+    end = time.perf_counter() + duration
+    return longest_stall(lambda: time.perf_counter() > end)
+
+
+def slow_frame(shell: Shell, name: str, count: int = 200) -> float:
+    """The 95th percentile of an action's time."""
+    return sorted(drawn(shell.commands[name].trigger) for _ in range(count))[count * 95 // 100]
+
+
+def launch(shell: Shell, note: str) -> None:
+    drawn(shell.commands["step"].trigger)
+    report(f"launch to the first step{note}", time.time() - float(os.environ["STARTED"]), "s", 1.5)
+
+
+def steps(shell: Shell, note: str) -> None:
+    for name in ("step", "back"):
+        report(f"one {name} of position, drawn", slow_frame(shell, name), "ms", 16)
+
+
+def seeks(shell: Shell, note: str) -> None:
+    before = peak_megabytes()
+    source = ".max_steps 10000000\nALLOCATE 2\nloop: INCREMENT -1\nSUBTRACT -2 -1 -2\nDECREMENT -1\nJUMP loop"
+    shell.documents.show(read_program(source), "long")
+    transport = shell.view.transport
+    assert transport
+    report(
+        "longest stall while 10 million steps are recorded", longest_stall(lambda: transport.replay.length), "ms", 100
+    )  # type: ignore[union-attr]
+    ticks = random.Random(0).sample(range(10**7), 100)
+    report(
+        "slowest of 100 seeks in them, drawn",
+        max(drawn(lambda: transport.seek(ticks.pop())) for _ in range(100)),
+        "ms",
+        50,
+    )
+    report("memory that they add, with numba itself", peak_megabytes() - before, "MB", 200)
+    transport.seek(10**7)
+    report("one back-step at their end, drawn", slow_frame(shell, "back"), "ms", 16)
+
+
+def big_net(shell: Shell, note: str) -> None:
+    rng = random.Random(0)
+    neurons = (Neuron("one", "bias"), *(Neuron(i) for i in range(499)), Neuron("halt", "halt"))
+    wires = [Connection(n.id, t, rng.choice([1, 1, -1])) for n in neurons[:-1] for t in rng.sample(range(499), 20)]
+    report(
+        "opening a net of 10,000 connections",
+        drawn(lambda: shell.documents.show(Net(neurons, tuple(wires), (), 10**5), "big")),
+        "ms",
+    )
+    transport = shell.view.transport
+    assert transport
+    longest_stall(lambda: transport.replay.length)  # type: ignore[union-attr]
+    transport.seek(50_000)
+    for name in ("step", "back"):
+        report(f"one {name} in it, drawn", slow_frame(shell, name, 600), "ms", 33)
+    report("one whole spread in it, drawn", slow_frame(shell, "spread", 5), "ms", 33)
+
+
+def search(shell: Shell, note: str) -> None:
+    idle(1.5)
+    report(f"first switch to Search{note}", drawn(lambda: shell.switch_to("Search")), "ms")
+    view: Any = shell.view
+    view.max_length.setText("20")
+    start = drawn(view.start)
+    stall = max(start, longest_stall(lambda: len(view.result.phases) >= 11), idle(3))
+    report(f"longest stall while a search uses every core{note}", stall, "ms", 100)
+    if not note:
+        shell.switch_to("Machine")
+        report("one step meanwhile, drawn", slow_frame(shell, "step"), "ms")
+        view.pause_or_resume()
+        report("pause, until the threads rest", 1000 * seconds(_until_quiet), "ms", 200)
+        view.pause_or_resume()
+        idle(0.3)
+        report("stop, until the threads end", 1000 * seconds(lambda: (view.stop(), view.job.wait())), "ms", 200)
+
+
+def _until_quiet() -> None:
+    while True:
+        used = time.process_time()
+        time.sleep(0.005)
+        if time.process_time() - used < 0.001:
+            return
+
+
+if __name__ == "__main__":
+    app, window = application(), Shell()
+    window.resize(1280, 720)
+    window.show()
+    while not window.windowHandle().isExposed():
+        app.processEvents()
+    globals()[sys.argv[1]](window, sys.argv[2] and f", {sys.argv[2]}")
+    os._exit(0)

@@ -1,0 +1,69 @@
+import json
+
+import pytest
+from samples import DATA, rows
+
+
+def test_run(levinscope):
+    result = levinscope("run", "[7, 1, 8, −1, 1, −1, 2, 2]", "--weight-count", 3, "--json")
+    expected = {"status": "weight_index", "steps": 12, "ip": 4, "work": [4], "weights": [1, 2, 3], "work_tape": 1000}
+    assert expected.items() <= result.items()
+    assert levinscope("run", "-1,2", "--json")["status"] == "unknown_opcode"
+    assert levinscope("run", *["7", "1", "5", "1", "-1"], "--inputs", "-4,-5", "--json")["work"] == [-5]
+    assert "OUTPUT read 2 from cell −1 and wrote it to weight 2." in levinscope("run", "position", "--trace")
+    assert levinscope("run", DATA / "blog_run_log.jsonl", "--json")["steps"] == 33
+
+
+def test_flags_override_a_files_directives(levinscope, tmp_path):
+    path = tmp_path / "größe.lsp"
+    path.write_text(".weight_count 2\n.max_steps 3\nOUTPUT 0\nJUMP 0\n")
+    assert levinscope("run", path, "--json")["status"] == "time_limit"
+    assert levinscope("run", path, "--max-steps", 9, "--json")["steps"] == 5
+
+
+def test_search(levinscope):
+    result = levinscope("search", "COUNT", "--max-length", 6, "--json")
+    assert result["phases"] == rows("searches")[0]["phases"][:6]
+    assert (result["primitives"], result["work_tape"], result["weight_count"]) == ("output", 1, 100)
+    assert "34,341" in levinscope("search", "position")
+    assert "-5,-6,-7" in levinscope("search", "--target", "-1,-2,-3,-4")
+
+
+def test_a_found_program_runs_with_the_settings_of_its_search(levinscope, tmp_path):
+    (target := tmp_path / "target.csv").write_text("w\n1\n2\n3\n4\n")
+    found = levinscope("search", "--target", target, "--primitives", "Indexed", "--json")
+    assert found["phases"][-1]["runs"] is None
+    (path := tmp_path / "found.json").write_text(json.dumps(found))
+    assert levinscope("run", path, "--solution", 2, "--json")["weights"] == [1, 2, 3, 4]
+
+
+def test_slim_run(levinscope, tmp_path):
+    row = rows("slim_episodes")[0]
+    (path := tmp_path / "net.json").write_text(json.dumps(row["net"]))
+    assert levinscope("slim", "run", path, "--inputs", "0,1,0;0,1,1", "--time-limit", 60, "--json") == row["expect"]
+    assert "y = 1" in levinscope("slim", "run", "xor", "--inputs", "1,0")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("run 1,0,x", "column 5"),
+        ("run missing.lsp", "no such file"),
+        ("run . --json", "directory"),
+        ("run 3 --work-tape many", "--work-tape"),
+        ("search", "name a task"),
+        ("search positon", "did you mean position"),
+        ("search count --max-length 99", "max_length"),
+        ("search count --threads 0", "threads"),
+        ("search --target 1,2 --examples sums", "past the end"),
+        ("search --target nowhere.csv", "no such file"),
+        ("slim run xor --inputs 1", "where 2 are needed"),
+        ("slim run xor --inputs 1,nan", "finite"),
+        ("slim run xor", "x0, x1"),
+        ("serach", "no such file or command"),
+    ],
+)
+def test_bad_input_gets_one_line(levinscope, words, cause):
+    message = levinscope(*words.split(), fails=True)
+    assert cause in message
+    assert message.count("\n") == 1

@@ -1,0 +1,16 @@
+import os
+import threading
+import time
+
+import pytest
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("LEVINSCOPE_TEST_PLATFORM", "offscreen")
+
+
+@pytest.fixture(autouse=True)
+def no_thread_is_left_running():
+    yield
+    deadline = time.monotonic() + 60  # a stopped job may still be compiling
+    while left := [thread for thread in threading.enumerate() if thread.name.startswith("levinscope")]:
+        assert time.monotonic() < deadline, f"still running: {left}"
+        time.sleep(0.002)

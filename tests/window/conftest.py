@@ -1,0 +1,169 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+
+from levinscope.app.window.launch import application
+from levinscope.app.window.shell import Shell
+from levinscope.app.window.theme import LIGHT, look
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    """Works the window with mouse and key events only."""
+
+    def __init__(self, shell, qtbot):
+        self.shell, self.qtbot, self.messages = shell, qtbot, []
+
+    @property
+    def view(self):
+        return self.shell.view
+
+    @property
+    def tick(self):
+        return self.view.transport.tick
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=90_000)
+
+    def press(self, name, times=1):
+        button = (self.shell.bar.buttons | self.shell.bar.tabs)[name]
+        assert button.isVisible()
+        for _ in range(times):
+            self.click(button)
+
+    def click(self, widget, at=None, button=LEFT):
+        QTest.mouseClick(widget, button, PLAIN, _point(widget, at))
+        QApplication.processEvents()
+
+    def double_click(self, widget, at=None):
+        self.click(widget, at)
+        QTest.mouseDClick(widget, LEFT, PLAIN, _point(widget, at))
+        QTest.mouseRelease(widget, LEFT, PLAIN, _point(widget, at))
+        QApplication.processEvents()
+
+    def drag(self, widget, start, end, modifier=PLAIN):
+        start, end = _point(widget, start), _point(widget, end)
+        QTest.mousePress(widget, LEFT, modifier, start)
+        for place in ((start + end) / 2, end):
+            QTest.mouseMove(widget, place)
+        QTest.mouseRelease(widget, LEFT, modifier, end)
+        QApplication.processEvents()
+
+    def wheel(self, widget, turns, at=None):
+        at = QPointF(_point(widget, at))
+        event = QWheelEvent(
+            at,
+            at,
+            QPoint(),
+            QPoint(0, 120 * turns),
+            Qt.MouseButton.NoButton,
+            PLAIN,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(widget, event)
+
+    def keys(self, *names):
+        if not QApplication.activeModalWidget() and not self.shell.isActiveWindow():
+            self.shell.activateWindow()
+            self.until(self.shell.isActiveWindow)
+        for name in names:
+            combination = QKeySequence(name)[0]
+            QTest.keyClick(QApplication.focusWidget() or self.shell, combination.key(), combination.keyboardModifiers())
+            QApplication.processEvents()
+
+    def type(self, widget, text, replace=True):
+        widget.setFocus()
+        if replace:
+            QTest.keyClick(widget, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+            QTest.keyClick(widget, Qt.Key.Key_Delete)
+        for number, line in enumerate(text.split("\n")):
+            if number:
+                QTest.keyClick(widget, Qt.Key.Key_Return)
+            QTest.keyClicks(widget, line)
+        QApplication.processEvents()
+
+    def pick(self, start):
+        """The entry of the open menu that begins like this."""
+        self.until(QApplication.activePopupWidget)
+        menu = QApplication.activePopupWidget()
+        action = next(action for action in menu.actions() if action.text().startswith(start))
+        self.click(menu, menu.actionGeometry(action).center())
+
+    def example(self, start):
+        QTimer.singleShot(0, lambda: self.pick(start))
+        self.click(self.shell.bar.examples)
+
+    def fill(self, **texts):
+        """Types into the open form and presses Enter."""
+        form = QApplication.activeModalWidget()
+        for label, text in texts.items():
+            self.type(form.fields[label.replace("_", " ")], str(text))
+        QTest.keyClick(form, Qt.Key.Key_Return)
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        return form
+
+    def will_answer(self, *answers):
+        """For the next dialogs: a button's name for a message, a path for a file dialog."""
+        waiting, timer = list(answers), QTimer(self.shell, interval=5)
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if isinstance(dialog, QMessageBox):
+                self.messages.append(dialog.text())
+                QTest.mouseClick(dialog.button(getattr(QMessageBox.StandardButton, waiting.pop(0))), LEFT)
+            elif isinstance(dialog, QFileDialog):
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(waiting.pop(0)))
+                QTest.keyClick(dialog, Qt.Key.Key_Return)
+            if not waiting:
+                timer.stop()
+
+        timer.timeout.connect(answer)
+        timer.start()
+
+    def open_row(self, table, row):
+        self.double_click(table.viewport(), table.visualRect(table.model().index(row, 0)).center())
+
+    def load(self, text):
+        """Pastes a document into the window."""
+        QApplication.clipboard().setText(text)
+        self.view.setFocus()
+        self.keys("Ctrl+V")
+
+
+def _point(widget, at):
+    return widget.rect().center() if at is None else (at * look.zoom).toPoint() if isinstance(at, QPointF) else at
+
+
+@pytest.fixture(scope="session")
+def app(qapp):
+    yield application()
+    gc.enable()
+
+
+@pytest.fixture
+def user(app, qtbot):
+    shell = Shell()
+    shell.resize(1280, 720)
+    shell.show()
+    shell.activateWindow()
+    qtbot.waitUntil(shell.isActiveWindow)
+    yield User(shell, qtbot)
+    for view in shell.views.values():
+        view.shut_down()
+    assert not [
+        timer
+        for timer in shell.findChildren(QTimer)
+        if timer.isActive() and "levinscope" in type(timer.parent()).__module__
+    ]
+    shell.hide()
+    shell.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if (look.colours, look.zoom) != (LIGHT, 1):
+        look.apply(LIGHT, 1)

@@ -1,0 +1,65 @@
+from PySide6.QtCore import QPoint, QPointF
+
+
+def start_long_search(user):
+    user.press("Search")
+    view = user.view
+    user.type(view.max_length, "30")
+    user.press("start")
+    user.until(lambda: len(view.result.phases) >= 10)
+    return view
+
+
+def test_pause_resume_and_stop_keep_what_was_found(user):
+    view = start_long_search(user)
+    user.press("pause")
+    user.qtbot.wait(150)
+    held = view.result
+    user.qtbot.wait(250)
+    assert view.result is held
+    assert view.headline.text().startswith("Paused")
+    user.press("pause")
+    user.until(lambda: view.result.totals.runs > held.totals.runs)
+    user.press("stop")
+    assert view.job.wait(20)
+    assert view.solutions.model.record(0).program == [7, 1, 8, -1, 1, -1, 2, 2]
+    assert user.shell.bar.buttons["start"].isEnabled()
+
+
+def test_the_debugger_works_during_a_search_whose_labels_keep_its_settings(user):
+    view = start_long_search(user)
+    user.click(view.form.primitives.buttons["indexed"])
+    user.type(view.form.work_tape, "5")
+    assert "output primitives · work tape 1 " in user.shell.status.text()
+    user.open_row(view.solutions.table, 0)
+    user.press("run")
+    assert (user.tick, user.view.run.machine.work_tape) == (303, 1)
+    assert user.shell.background.text().startswith("Search in the background: phase")
+    user.keys("Ctrl+Q")
+    assert not user.shell.isVisible()
+    assert view.job.wait(20)
+
+
+def test_a_sorted_table_opens_the_row_that_was_clicked(user):
+    user.press("Search")
+    view = user.view
+    user.example("Fizz")
+    user.until(lambda: view.job and view.headline.text().startswith("Every program"))
+    header = view.solutions.table.horizontalHeader()
+    steps = next(i for i, column in enumerate(view.solutions.model.columns) if column.head == "Steps")
+    user.click(header.viewport(), QPoint(header.sectionViewportPosition(steps) + 12, 8))
+    user.open_row(view.solutions.table, 0)
+    user.press("run")
+    assert user.tick == min(solution.steps for solution in view.result.solutions)
+
+
+def test_a_target_can_be_drawn_and_a_bad_one_is_explained(user):
+    user.press("Search")
+    view = user.view
+    user.type(view.form.weights, "0,0,0,x")
+    user.press("start")
+    assert "'x' is not a whole number" in view.complaint.text()
+    assert (view.job, view.form.weights.text()) == (None, "0,0,0,x")
+    bars = view.form.picture.bars()
+    user.drag(view.form.picture, QPointF(bars.x_of(0), bars.y_of(-1)), QPointF(bars.x_of(2), bars.y_of(1)))
+    assert view.form.target == [-1, 0, 1]
