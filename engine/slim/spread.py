@@ -134,28 +134,40 @@ def _deliver(wiring: Wiring, activity: Activity, neuron: int, amount: float) -> 
 @jitable
 def _fire(wiring: Wiring, activity: Activity, limit: float) -> None:
     counts, new, total, leader = activity.counts, activity.new, activity.total, activity.leader
-    for place in range(counts[NEW] if wiring.groups else 0):
-        if excites(total[place]) and (group := group_of(wiring, new[MEMBER, place])) >= 0:
-            leader[group] = place
-    for place in range(counts[NEW] if wiring.groups else 0):
-        if excites(total[place]) and (group := group_of(wiring, new[MEMBER, place])) >= 0:
-            best = leader[group]
-            if total[place] > total[best] or (total[place] == total[best] and new[MEMBER, place] < new[MEMBER, best]):
-                leader[group] = place
     count = 0
-    for place in range(counts[NEW]):
+    for place in range(counts[NEW]):  # `fired` first collects the places of the excited
         if excites(total[place]):
-            neuron = new[MEMBER, place]
-            group = group_of(wiring, neuron)
-            if group < 0 or leader[group] == place:
-                activity.fired[count] = neuron
-                count += 1
-                if neuron == wiring.halt:
-                    counts[STATUS] = HALTED
+            activity.fired[count] = place
+            count += 1
+            group = group_of(wiring, new[MEMBER, place])
+            if group >= 0:
+                leader[group] = place
+    excited, count = count, 0
+    for index in range(excited if wiring.groups else 0):
+        place = activity.fired[index]
+        group = group_of(wiring, new[MEMBER, place])
+        if group >= 0 and _beats(activity, place, leader[group]):
+            leader[group] = place
+    for index in range(excited):
+        place = activity.fired[index]
+        neuron = new[MEMBER, place]
+        group = group_of(wiring, neuron)
+        if group < 0 or leader[group] == place:
+            activity.fired[count] = neuron
+            count += 1
+            if neuron == wiring.halt:
+                counts[STATUS] = HALTED
     _sort(activity.fired, count)
     counts[FIRED], counts[UNDER_WAY] = count, 0
     if activity.time[0] > limit:
         counts[STATUS] = TIME_LIMIT
+
+
+@jitable
+def _beats(activity: Activity, place: int, other: int) -> bool:
+    if activity.total[place] == activity.total[other]:
+        return bool(activity.new[MEMBER, place] < activity.new[MEMBER, other])
+    return bool(activity.total[place] > activity.total[other])
 
 
 @jitable

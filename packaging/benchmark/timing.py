@@ -29,7 +29,7 @@ def fresh_python(*words: str, cold: bool = False) -> str:
     with tempfile.TemporaryDirectory() as empty:
         env = os.environ | {"XDG_STATE_HOME": empty, "STARTED": str(time.time())}
         env |= {"XDG_CACHE_HOME": empty} if cold else {}
-        return subprocess.run([sys.executable, *words], env=env, check=True, stdout=subprocess.PIPE, text=True).stdout
+        return subprocess.check_output([sys.executable, *words], env=env, text=True, timeout=120)
 
 
 def peak_megabytes() -> float:

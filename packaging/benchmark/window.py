@@ -5,6 +5,7 @@ import random
 import sys
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
@@ -42,7 +43,7 @@ def longest_stall(done: Callable[[], object]) -> float:
     timer.start()
     loop.exec()
     timer.stop()
-    return 1000 * max(later - earlier for earlier, later in zip(beats, beats[1:], strict=False))
+    return 1000 * max(later - earlier for earlier, later in pairwise(beats))
 
 
 def idle(duration: float) -> float:
@@ -72,8 +73,11 @@ def seeks(shell: Shell, note: str) -> None:
     transport = shell.view.transport
     assert transport
     report(
-        "longest stall while 10 million steps are recorded", longest_stall(lambda: transport.replay.length), "ms", 100
-    )  # type: ignore[union-attr]
+        "longest stall while 10 million steps are recorded",
+        longest_stall(lambda: transport.replay and transport.replay.length),
+        "ms",
+        100,
+    )
     ticks = random.Random(0).sample(range(10**7), 100)
     report(
         "slowest of 100 seeks in them, drawn",
@@ -97,7 +101,7 @@ def big_net(shell: Shell, note: str) -> None:
     )
     transport = shell.view.transport
     assert transport
-    longest_stall(lambda: transport.replay.length)  # type: ignore[union-attr]
+    longest_stall(lambda: transport.replay and transport.replay.length)
     transport.seek(50_000)
     for name in ("step", "back"):
         report(f"one {name} in it, drawn", slow_frame(shell, name, 600), "ms", 33)
