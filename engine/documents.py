@@ -9,7 +9,7 @@ from levinscope.engine.files import json_values, naming, read_text
 from levinscope.engine.machine.program import Program, read_program
 from levinscope.engine.machine.settings import LIMITS, Machine
 from levinscope.engine.searches.results import SearchResult, read_search
-from levinscope.engine.slim.formats import from_node_link
+from levinscope.engine.slim.formats import from_graphml, from_node_link
 from levinscope.engine.slim.net import Net
 
 Document = Program | Net | SearchResult
@@ -23,6 +23,8 @@ def open_document(path: Path) -> Document:
 
 
 def read_document(text: str) -> Document:
+    if re.match(r"\s*<", text):
+        return from_graphml(text.strip())
     if not re.match(r"\s*\{", text):
         return read_program(text)
     data, *more = json_values(text)

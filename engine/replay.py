@@ -133,6 +133,10 @@ class Replay(Generic[State]):
         """The last such tick."""
         return self._hit(marks, start, stop, backwards=True)
 
+    def log(self, start: int, stop: int) -> Ints:
+        """Every (tick, mark) in (start, stop]."""
+        return np.concatenate([np.empty((0, 2), np.int64), *self._logs(self.at(start), stop)])
+
     def raster(self, lanes: Sequence[Lane], start: int, stop: int, columns: int) -> Flags:
         """Which lanes have a mark in each of equal slices of (start, stop]."""
         image = np.zeros((len(lanes) + 1, columns), bool)  # the last row takes the marks of no lane

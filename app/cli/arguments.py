@@ -69,6 +69,10 @@ def _task(parser: Parser, work_tape: str) -> None:
     parser.add_argument("--examples", metavar="RULE", help="sums, sums:5,17/13,55, random:N, weights, first:N or all")
     parser.add_argument("--keep", type=number, metavar="N", help="list N fits and N that generalize (1000)")
     parser.add_argument("--threads", type=number, metavar="N", help="how many threads (one for each core)")
+    _seed(parser)
+
+
+def _seed(parser: Parser) -> None:
     parser.add_argument("--seed", type=number, default=0, help="for whatever is random (0)")
 
 
@@ -88,3 +92,8 @@ def _slim(commands: Any) -> None:
     parser.add_argument("net", metavar="NET", help="a file, or an example such as xor")
     parser.add_argument("--inputs", metavar="0,1;1,1", help="input vectors, apart by semicolons")
     parser.add_argument("--time-limit", type=float, metavar="N", help="the net's own by default, or 1000")
+    parser = _command(commands, "scale", "slim_scale", "time an episode on a net too large to store")
+    parser.add_argument("--neurons", type=number, default=10**9, metavar="N", help="a billion by default")
+    parser.add_argument("--fan-out", type=number, default=1000, metavar="N", help="connections from each (1000)")
+    parser.add_argument("--compare", action="store_true", help="also time matrix products, at sizes that fit")
+    _seed(parser)

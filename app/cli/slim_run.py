@@ -12,7 +12,9 @@ from levinscope.engine.text import signed
 
 def command(arguments: Namespace) -> None:
     net = chosen_net(arguments.net)
-    if arguments.inputs is None and (inputs := net.names(net.having("input"))):
+    if net.world and arguments.inputs is not None:
+        raise InputError(f"this net takes its inputs from the {net.world}; leave out --inputs")
+    if arguments.inputs is None and not net.world and (inputs := net.names(net.having("input"))):
         raise InputError(f"--inputs must give a value for each of {', '.join(inputs)}")
     episode = Episode(Circuit(net), read_vectors(arguments.inputs or ""), arguments.time_limit)
     with finished(episode.results()) as result:
@@ -33,7 +35,7 @@ def chosen_net(word: str) -> Net:
 def _print(episode: Episode, result: EpisodeResult) -> None:
     names = episode.net.names(episode.circuit.outputs)
     print_fields(
-        inputs=vectors_text(episode.inputs),
+        inputs=f"from the {episode.net.world}" if episode.net.world else vectors_text(episode.inputs),
         status=result.status,
         steps=result.steps,
         time=f"{signed(result.time)} of {signed(episode.time_limit)}",

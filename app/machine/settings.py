@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCompleter, QWidget
 
-from levinscope.app.window.form import Form, count_in
+from levinscope.app.window.form import Fields, Form, count_in
 from levinscope.engine.machine.assembly import as_cells
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.settings import Machine
@@ -27,7 +27,7 @@ def ask_settings(parent: QWidget, program: Program, apply: Callable[[Program], N
         new = task(target, typed["Examples"] or None, old.seed if old else 0) if target else None
         apply(replace(program, machine=settings, task=new))
 
-    fields: dict[str, tuple[object, str]] = {label: (getattr(machine, name), "") for label, name in COUNTS.items()}
+    fields: Fields = {label: (getattr(machine, name), "") for label, name in COUNTS.items()}
     fields["Input fields"] = as_cells(machine.inputs), "up to 20 numbers; all 0 unless set"
     fields["Task"] = (old.name or as_cells(old.target)) if old else "", "a name such as position, or weights"
     fields["Examples"] = old.rule if old else "", EXAMPLES_HINT

@@ -103,6 +103,20 @@ class MachineView(View):
         self._saved = self.program
         self.changed.emit()
 
+    @property
+    def can_undo(self) -> bool:
+        return self.editor.document().isUndoAvailable()
+
+    @property
+    def can_redo(self) -> bool:
+        return self.editor.document().isRedoAvailable()
+
+    def undo(self) -> None:
+        self.editor.undo()
+
+    def redo(self) -> None:
+        self.editor.redo()
+
     def edit_settings(self) -> None:
         ask_settings(self, self.program, self._rewrite)
 

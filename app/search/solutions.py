@@ -47,7 +47,6 @@ class Solutions(QStackedWidget):
         self.table = table("Solutions")
         self.table.setModel(self.model)
         self.table.setItemDelegateForColumn(THUMBNAIL, Thumbnails(self))
-        self.table.sortByColumn(-1, Qt.SortOrder.AscendingOrder)
         self.table.setSortingEnabled(True)
         self.table.doubleClicked.connect(self._open)
         self.hint = Label(hint, "note", wrap=True)

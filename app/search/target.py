@@ -77,7 +77,6 @@ class TargetForm(QWidget):
         self.picture = TargetPicture()
         self.weights = field("Weights", hint="1, 4, 9, 16")
         self.examples = field("Examples", "sums", EXAMPLES_HINT)
-        self.examples.setToolTip(EXAMPLES_HINT)
         self.primitives = Switch("Primitives", SET_NAMES)
         self.work_tape = field("Work tape", 1)
         self.rows = QFormLayout(self)

@@ -40,7 +40,7 @@ class SearchView(WorkingView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.name = "Search"
+        self.name = "Levin search"
         self.result: SearchResult | None = None
         self._phase_began = (0, 0.0, 0.0)  # its number, and the time and fraction when it was first seen
         self.form = TargetForm()
@@ -99,8 +99,7 @@ class SearchView(WorkingView):
         self.start()
 
     def show_document(self, document: Any) -> None:
-        self.shut_down()
-        self.job = None
+        self.errand.forget()
         self._show_settings(document, len(document.phases))
         self._begin(document)
         self.show_progress(document)
@@ -117,7 +116,7 @@ class SearchView(WorkingView):
             max_length=count_in(length, "Max. length") if length else None,
             prune=self.mode.word == "pruned",
         )
-        self.name, self.path = "Search", None
+        self.name, self.path = "Levin search", None
         self._begin(search.empty)
         return _with_thumbnails(search)
 

@@ -1,18 +1,28 @@
-"""The picture of a net, with zoom and pan."""
+"""The picture of a net: zoom, pan, and the gestures that select and edit."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainterPath, QWheelEvent
 
 from levinscope.app.slim.geometry import Frame, Geometry
-from levinscope.app.slim.painter import NetPainter
+from levinscope.app.slim.painter import UNMARKED, NetPainter, Overlay
 from levinscope.app.window.picture import Picture, Sketch, sentence_height
+from levinscope.app.window.theme import look
 from levinscope.engine.slim.episode import Circuit
 from levinscope.engine.slim.layout import positions
 from levinscope.engine.slim.moment import Moment
 
+RIM = 8
+HOW_TO_BUILD = "Double-click to add a neuron. Drag from a neuron's rim, or with Shift, to connect it."
+
 
 class Canvas(Picture):
+    picked = Signal(object, object)  # a neuron or None, a wire or None
+    activated = Signal(tuple)  # a double click, at a place in the net's coordinates
+    menu_asked = Signal(QPoint, tuple)
+    dragged = Signal(int, tuple)  # a neuron, and by how much
+    joined = Signal(int, int)
+
     def __init__(self) -> None:
         super().__init__("Net", 200)
         self.moment: Moment | None = None
@@ -20,7 +30,13 @@ class Canvas(Picture):
         self._circuit: Circuit | None = None
         self._points = self._framed = np.zeros((1, 2))
         self._zoom, self._pan = 1.0, QPointF()
-        self._grip: QPointF | None = None
+        self.overlay: Overlay | None = None
+        self.marks = UNMARKED
+        self._grip: QPointF | None = None  # where the button went down
+        self._held: int | None = None
+        self._gesture = ""
+        self._joining = False
+        self._pointer = QPointF()
         self._painter: NetPainter | None = None
 
     def show_circuit(self, circuit: Circuit) -> None:
@@ -36,7 +52,10 @@ class Canvas(Picture):
         self.restyle()
 
     def fit(self) -> None:
-        self._framed, self._zoom, self._pan = self._points, 1.0, QPointF()
+        """A net of a few neurons is given room to grow."""
+        corner = self._points.max(axis=0)
+        room = [corner - [6, 0], corner + [0, 4]] if len(self._points) < 3 else []  # noqa: RUF005
+        self._framed, self._zoom, self._pan = np.array([*self._points, *room]), 1.0, QPointF()
         self.restyle()
 
     @property
@@ -61,20 +80,62 @@ class Canvas(Picture):
         self.zoom_by(1.25 ** (event.angleDelta().y() / 120), self.point(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = self.point(event) - self._pan
+        point, geometry = self.point(event), self.painter.geometry
+        self._held = geometry.neuron_at(point, RIM)
+        self._grip = self._pointer = point
+        self._gesture = ""
+        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        self._joining = shift or geometry.neuron_at(point, -0.2 * geometry.radius) is None
+        if event.button() == Qt.MouseButton.RightButton:
+            self._grip = None
+            self._pick(point)
+            self.menu_asked.emit(event.position().toPoint(), geometry.frame.to_net(point))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip is not None:
-            self._pan = self.point(event) - self._grip
+        point, geometry = self.point(event), self.painter.geometry
+        if self._grip is None or (not self._gesture and (point - self._grip).manhattanLength() < 5):
+            return
+        if not self._gesture:
+            self._gesture = "pan" if self._held is None else "join" if self._joining else "move"
+        shift, self._pointer = point - self._pointer, point
+        if self._gesture == "pan":
+            self._pan += shift
             self.restyle()
+        elif self._gesture == "move":
+            self._points = self._points.copy()
+            self._points[self._held] += np.array(shift.toTuple()) / geometry.frame.scale
+            self.restyle()
+        self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._grip = None
+        grip, gesture, geometry = self._grip, self._gesture, self.painter.geometry
+        self._grip, self._gesture = None, ""
+        if grip is not None and not gesture:
+            self._pick(grip)
+        elif grip is not None and gesture == "move":
+            self.dragged.emit(self._held, tuple(np.array((self._pointer - grip).toTuple()) / geometry.frame.scale))
+        elif gesture == "join" and (target := geometry.neuron_at(self.point(event))) is not None:
+            self.joined.emit(self._held, target)
+        self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._pick(self.point(event))
+        self.activated.emit(self.painter.geometry.frame.to_net(self.point(event)))
 
     def draw(self, sketch: Sketch, area: QRectF) -> None:
-        if self.moment:
-            self.painter.draw(sketch, self.moment)
-            sketch.sentence(area, self.moment.sentence)
+        if not self.moment:
+            return
+        self.painter.draw(sketch, self.moment, self.overlay, self.marks)
+        if self._gesture == "join" and self._held is not None:
+            path = QPainterPath(self.painter.geometry.centres[self._held])
+            path.lineTo(self._pointer)
+            sketch.arrow(path, look.colours.label, 2)
+        blank = not self.moment.episode.net.connections and not self.overlay
+        sketch.sentence(area, HOW_TO_BUILD if blank else (self.overlay or self.moment).sentence)
+
+    def _pick(self, point: QPointF) -> None:
+        neuron = self.painter.geometry.neuron_at(point)
+        self.picked.emit(neuron, self.painter.geometry.wire_at(point) if neuron is None else None)
 
     def restyle(self) -> None:
         self._painter = None

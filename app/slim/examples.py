@@ -1,16 +1,21 @@
 """A net's examples, with the wanted and the actual answers. They are run off the window's thread."""
 
-from typing import NamedTuple
+import re
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QModelIndex, QTimer, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QVBoxLayout, QWidget
 
-from levinscope.app.window.tables import Column, Records
+from levinscope.app.window.errand import Errand
+from levinscope.app.window.tables import Column, Index, Records, Role
 from levinscope.app.window.theme import look
 from levinscope.app.window.widgets import table
-from levinscope.engine.jobs import Job
+from levinscope.engine.errors import InputError
 from levinscope.engine.slim.episode import Circuit, Trial, trials
-from levinscope.engine.slim.net import Example, vectors_text
+from levinscope.engine.slim.formats import read_examples
+from levinscope.engine.slim.net import Example, Vectors, read_vectors, vectors_text
 
 
 class Row(NamedTuple):
@@ -34,13 +39,34 @@ COLUMNS = (
 )
 
 
+class Editable(Records[Row]):
+    """Hands what is typed on, and shows it again if it was refused."""
+
+    typed = Signal(int, int, str)
+    refused: str | None = None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() < 2 else flags
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        return self.refused if self.refused is not None and role == Role.EditRole else super().data(index, role)
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        self.typed.emit(index.row(), index.column(), value)
+        return True
+
+
 class Examples(QWidget):
     chosen = Signal(object)
+    edited = Signal(tuple)
+    complained = Signal(str)
     tried = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.model: Records[Row] = Records(COLUMNS)
+        self.model = Editable(COLUMNS)
+        self.model.typed.connect(self._take, Qt.ConnectionType.QueuedConnection)  # once its editor has closed
         self.table = table("Examples")
         self.table.setModel(self.model)
         header = self.table.horizontalHeader()
@@ -53,21 +79,24 @@ class Examples(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.table)
         self.trials: list[Trial] = []
-        self._job: Job[list[Trial]] | None = None
-        self._timer = QTimer(self, interval=30)
-        self._timer.timeout.connect(self._poll)
+        self._errand = Errand(self, self._show_trials)
 
     @property
     def summary(self) -> str:
-        count = len(self.model.records)
+        count = 1 if self.net.world else len(self.model.records)
         return f"{sum(trial.solved for trial in self.trials):,} of {count:,} solved" if count else "none"
 
     def show_circuit(self, circuit: Circuit) -> None:
-        self.shut_down()
-        self.trials = []
+        self.net, self.trials = circuit.net, []
         self.model.replace([Row(example, None) for example in circuit.net.examples])
-        self._job = Job(trials(circuit))
-        self._timer.start()
+        self._errand.begin(trials(circuit))
+
+    def add(self, inputs: Vectors) -> None:
+        self.edited.emit((*self.net.examples, Example(inputs, (0,) * len(self.net.having("output")))))
+
+    def remove(self) -> None:
+        row = self.table.currentIndex().row()
+        self.edited.emit(tuple(example for i, example in enumerate(self.net.examples) if i != row))
 
     def mark(self, inputs: object) -> None:
         """Selects the example with these inputs, if there is one."""
@@ -78,22 +107,28 @@ class Examples(QWidget):
         elif current not in rows:
             self.table.selectRow(rows[0])
 
-    def shut_down(self) -> None:
-        self._timer.stop()
-        if self._job:
-            self._job.stop()
+    def _take(self, row: int, column: int, text: str) -> None:
+        examples = list(self.net.examples)
+        try:
+            old, vectors = examples[row], read_vectors(text)
+            typed = {"outputs": [bit for vector in vectors for bit in vector]} if column else {"inputs": vectors}
+            examples[row] = read_examples([vars(old) | typed])[0]
+            replace(self.net, examples=tuple(examples))
+        except InputError as error:
+            self.complained.emit(re.sub(r"^example \d+", f"example {row + 1}", str(error)))
+            self.model.refused = text
+            self.table.edit(self.model.index(row, column))
+            self.model.refused = None
+        else:
+            self.edited.emit(tuple(examples))
+            self.chosen.emit(examples[row].inputs)
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():
             self.chosen.emit(self.model.record(index.row()).example.inputs)
 
-    def _poll(self) -> None:
-        assert self._job
-        if not self._job.active:
-            self._timer.stop()
-        if self._job.error:
-            raise self._job.error
-        self.trials = list(self._job.latest or [])
-        known = [*self.trials, *[None] * len(self.model.records)]
-        self.model.extend_to([Row(row.example, trial) for row, trial in zip(self.model.records, known, strict=False)])
+    def _show_trials(self, done: list[Trial]) -> None:
+        self.trials = list(done)
+        rows = zip_longest(self.net.examples, self.trials[: len(self.net.examples)])
+        self.model.extend_to([Row(*row) for row in rows])
         self.tried.emit()

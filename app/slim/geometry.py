@@ -22,7 +22,7 @@ class Frame:
         extent = np.ptp(points, axis=0)
         extent = np.maximum(extent, max(extent.max() / 6, 1e-9) if extent.any() else 6)
         radius = min(LARGEST_RADIUS, area.height() / 14, math.sqrt(room.prod() / len(points)) / 3)
-        scale = np.maximum(room - [5 * radius + 8, 3.4 * radius + 26], 20) / extent
+        scale = np.maximum(room - [5 * radius + 8, 3.2 * radius + 44], 20) / extent
         self.scale = np.minimum(scale, MOST_STRETCH * scale.min()) * zoom
         middle = (points.min(axis=0) + points.max(axis=0)) / 2
         self.origin = np.array((area.center() + pan).toTuple()) - middle * self.scale

@@ -1,7 +1,8 @@
 """Draws a net at one moment of an episode."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -19,6 +20,28 @@ MOST_ARROWS = 150  # with more wires in sight, they are plain lines
 MOST_WEIGHTS = 45  # with more, only the lit ones show their weights
 NAMED_RADIUS = 9
 BATCH = 256
+
+UNUSED, USED, LIT, CURRENT = range(4)  # how strongly a wire is drawn
+
+
+class Overlay(NamedTuple):
+    """An answer to a question, shown in place of the step."""
+
+    sentence: str
+    ranks: Ints
+    label: Callable[[int], str] | None = None  # for a wire, in place of its weight
+
+
+class Marks(NamedTuple):
+    """The selection, and the breakpoints."""
+
+    neuron: int | None = None
+    wire: int | None = None
+    broken_neurons: Collection[int] = ()
+    broken_wires: Collection[int] = ()
+
+
+UNMARKED = Marks()
 
 
 class Layer:
@@ -55,29 +78,43 @@ class NetPainter:
         self._structure, self._trace, self._neurons = Layer(), Layer(), Layer()
         self._baked = np.zeros(len(self._near), np.int64)
 
-    def draw(self, sketch: Sketch, moment: Moment, stressed: Flags | None = None) -> None:
-        """`stressed` wires, if given, are the only ones lit."""
-        lit = moment.lit if stressed is None else stressed
+    def draw(self, sketch: Sketch, moment: Moment, overlay: Overlay | None = None, marks: Marks = UNMARKED) -> None:
         used = moment.uses > 0
-        shown = self._near & (used | lit) if self.only_trace else self._near
+        ranks = overlay.ranks if overlay else np.maximum(used, LIT * moment.lit)
+        shown = self._near & (ranks > 0) if self.only_trace else self._near
         reached = np.zeros(len(self._seen), bool)
-        reached[self.circuit.source[used]] = reached[self.circuit.wiring.target[used]] = True
+        reached[self.circuit.source[ranks > 0]] = reached[self.circuit.wiring.target[ranks > 0]] = True
         reached[list(moment.old)] = True
         self._draw_groups(sketch)
-        if shown.sum() <= MOST_ARROWS:
-            self._draw_arrows(sketch, np.flatnonzero(shown), used, lit, moment.wire)
-        else:
-            self._draw_crowd(sketch, (used + 2 * lit).clip(0, 2).astype(np.int64) * self._near)
-            if moment.wire is not None:
-                self._draw_arrows(sketch, np.array([moment.wire]), used, lit, moment.wire)
+        self._draw_selection(sketch, marks)
+        detailed = np.flatnonzero(shown).tolist() if shown.sum() <= MOST_ARROWS else []
+        if not detailed:
+            self._draw_crowd(sketch, ranks.clip(0, LIT) * self._near)
+            if overlay and (stressed := np.flatnonzero(shown & (ranks >= LIT))).size <= MOST_ARROWS:
+                detailed = stressed.tolist()
+        current = {} if overlay or moment.wire is None else {moment.wire: CURRENT}
+        self._draw_arrows(sketch, {wire: int(ranks[wire]) for wire in detailed} | current, overlay)
         self._draw_neurons(sketch, moment, reached)
+        for wire in marks.broken_wires:
+            sketch.dot(self.geometry.path(wire).pointAtPercent(0.82), 5, look.colours.alarm, look.colours.paper)
+        for neuron in marks.broken_neurons:
+            corner = self.geometry.centres[neuron] - QPointF(0.8, 0.8) * self.geometry.radius
+            sketch.dot(corner, 5, look.colours.alarm, look.colours.paper)
 
-    def _draw_arrows(self, sketch: Sketch, wires: Ints, used: Flags, lit: Flags, current: int | None) -> None:
-        """Lit wires are also thicker, and inhibiting ones dashed. A wire of weight 0 has no head."""
+    def _draw_selection(self, sketch: Sketch, marks: Marks) -> None:
+        glow = QColor(look.colours.label)
+        glow.setAlpha(80)
+        if marks.neuron is not None:
+            halo = glow.name(QColor.NameFormat.HexArgb)
+            sketch.dot(self.geometry.centres[marks.neuron], self.geometry.radius * 1.25 + 5, halo)
+        if marks.wire is not None:
+            sketch.painter.strokePath(self.geometry.path(marks.wire), QPen(glow, 11))
+
+    def _draw_arrows(self, sketch: Sketch, ranks: dict[int, int], overlay: Overlay | None) -> None:
+        """Lit wires are also thicker, and inhibiting ones dashed. A wire of weight 0 is dotted, with no head."""
         c, weights = look.colours, self.circuit.wiring.weight
         thickness = max(0.55, min(1.3, self.geometry.radius / 24))
         styles = (c.line, 1.3), (c.faint, 1.6), (c.read, 2.4), (c.written, 4.0)
-        ranks = {w: 3 if w == current and lit[w] else 2 if lit[w] else int(used[w]) for w in wires.tolist()}
         ordered = sorted(ranks, key=ranks.__getitem__)
         for wire in ordered:
             colour, width = styles[ranks[wire]]
@@ -86,17 +123,15 @@ class NetPainter:
             else:
                 sketch.arrow(self.geometry.path(wire), colour, width * thickness, dashed=weights[wire] < 0)
         taken: list[QPointF] = []
-        for wire in reversed(ordered):
-            if len(wires) <= MOST_WEIGHTS or ranks[wire] == 3 or (ranks[wire] == 2 and len(taken) < MOST_WEIGHTS):
-                loop = self.circuit.source[wire] == self.circuit.wiring.target[wire]
-                spots = (
-                    self.geometry.path(wire).pointAtPercent(t) for t in ((0.5,) if loop else (0.3, 0.5, 0.68, 0.18))
-                )
-                if spot := next((s for s in spots if all((s - t).manhattanLength() > 26 for t in taken)), None):
-                    taken.append(spot)
-                    text = ("+" if weights[wire] > 0 else "") + signed(weights[wire])
-                    colour = styles[max(1, ranks[wire])][0]
-                    sketch.tag(spot, text, colour, max(10, 12 * thickness), bold=ranks[wire] > 1)
+        live = [wire for wire in reversed(ordered) if weights[wire] != 0 or len(ordered) <= MOST_WEIGHTS / 3]
+        for wire in live if len(live) <= MOST_WEIGHTS else [w for w in live if ranks[w] >= LIT][:MOST_WEIGHTS]:
+            loop = self.circuit.source[wire] == self.circuit.wiring.target[wire]
+            spots = map(self.geometry.path(wire).pointAtPercent, (0.5,) if loop else (0.3, 0.5, 0.68, 0.18))
+            if spot := next((s for s in spots if all((s - t).manhattanLength() > 26 for t in taken)), None):
+                taken.append(spot)
+                weight = ("+" if weights[wire] > 0 else "") + signed(weights[wire])
+                text = overlay.label(wire) if overlay and overlay.label else weight
+                sketch.tag(spot, text, styles[max(USED, ranks[wire])][0], max(10, 12 * thickness), ranks[wire] >= LIT)
 
     def _draw_crowd(self, sketch: Sketch, ranks: Ints) -> None:
         """Most lines come from a cached layer; only those that changed since it was painted are drawn anew."""
@@ -110,15 +145,15 @@ class NetPainter:
         if shrunk or len(grown) > 2 * BATCH:
             # The newest stay out of the layer, so that stepping back does not have to repaint it.
             self._baked = ranks.copy()
-            newest = np.flatnonzero(ranks == 2)[-BATCH:]
-            self._baked[newest] = np.minimum(before[newest], 1)
+            newest = np.flatnonzero(ranks == LIT)[-BATCH:]
+            self._baked[newest] = np.minimum(before[newest], USED)
         baked = self._baked
         key = baked.tobytes()
         self._trace.paint(sketch, self.area, key, lambda s: self._ranked(s, baked * (baked > before)), not shrunk)
         self._ranked(sketch, ranks * (ranks > baked))
 
     def _ranked(self, sketch: Sketch, ranks: Ints) -> None:
-        for rank, colour in ((1, look.colours.faint), (2, look.colours.read)):
+        for rank, colour in ((USED, look.colours.faint), (LIT, look.colours.read)):
             self._lines(sketch, np.flatnonzero(ranks == rank), colour)
 
     def _lines(self, sketch: Sketch, wires: Ints, colour: str) -> None:
@@ -137,9 +172,16 @@ class NetPainter:
         c, margin = look.colours, self.geometry.radius + 7
         for name, neurons in members.items():
             low, high = self.geometry.xy[neurons].min(axis=0), self.geometry.xy[neurons].max(axis=0)
-            box = QRectF(QPointF(*low), QPointF(*high)).adjusted(-margin, -margin, margin, margin + 13)
+            box = QRectF(QPointF(*low), QPointF(*high)).adjusted(-margin, -margin - 6, margin, margin + 15)
+            if ((self.geometry.xy >= low) & (self.geometry.xy <= high)).all(axis=1).sum() > len(neurons):
+                for index in neurons:  # one frame would take in strangers
+                    centre = self.geometry.centres[index]
+                    sketch.box(around(centre, 2 * margin - 8, 2 * margin - 8), None, c.label, 1, 4, dashed=True)
+                    if self.geometry.radius >= NAMED_RADIUS:
+                        sketch.tag(centre - QPointF(0, margin), str(name), c.label, 10)
+                continue
             sketch.box(box, None, c.label, 1.2, 10, dashed=True)
-            sketch.tag(QPointF(box.center().x(), box.top() - 1), f"{name}: one wins", c.label, 11)
+            sketch.tag(QPointF(box.center().x(), box.top() - 2), f"{name}: one wins", c.label, 11)
 
     def _draw_neurons(self, sketch: Sketch, moment: Moment, reached: Flags) -> None:
         c, fired = look.colours, set(moment.fired)

@@ -1,32 +1,37 @@
-"""The SLIM net view: a net, and one moment of an episode."""
+"""The SLIM net view: a net, one moment of an episode, and what is selected."""
 
-import json
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import QPoint
+
 from levinscope.app.slim.canvas import Canvas
+from levinscope.app.slim.editing import Editing
 from levinscope.app.slim.examples import Examples
-from levinscope.app.slim.lists import Lists
-from levinscope.app.window.form import Form
+from levinscope.app.slim.inspector import Inspector
+from levinscope.app.slim.painter import LIT, Marks, Overlay
+from levinscope.app.slim.world import WorldPicture
 from levinscope.app.window.timeline import Timeline
 from levinscope.app.window.transport import Transport
 from levinscope.app.window.view import View, title_of
-from levinscope.app.window.widgets import Complaint, Label, Panel, Split, button, field, row
+from levinscope.app.window.widgets import Choice, Complaint, Label, Panel, Split, Switch, button, field, pop_up, row
 from levinscope.assets import examples
 from levinscope.engine.documents import open_document
 from levinscope.engine.errors import InputError
 from levinscope.engine.replay import Lane
 from levinscope.engine.slim.episode import Circuit, Episode
-from levinscope.engine.slim.formats import as_node_link
-from levinscope.engine.slim.moment import Moment, lanes, moment_at
-from levinscope.engine.slim.net import Net, Vectors, plain, read_number, read_vectors, vectors_text
-from levinscope.engine.text import signed
+from levinscope.engine.slim.formats import net_text
+from levinscope.engine.slim.moment import Moment, lanes, moment_at, spike_lanes
+from levinscope.engine.slim.net import GIVEN, Connection, Net, Neuron, Vectors, read_vectors, vectors_text
+from levinscope.engine.slim.why import why
+from levinscope.engine.text import counted, signed
+
+Place = tuple[Hashable, ...]  # a neuron's name, or a connection's two: unlike a number, it outlasts an edit
 
 
 class SlimView(View):
-    buttons = ("reset", "unspread", "back", "step", "spread", "play", "run")
+    buttons = ("reset", "reverse", "back", "step", "spread", "play", "run")
     file_filter, suffix = "Nets (*.json)", ".json"
     transport: Transport
     episode: Episode
@@ -34,40 +39,92 @@ class SlimView(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self.transport = Transport(self, lambda: ())
-        self.canvas, self.lists, self.table = Canvas(), Lists(), Examples()
-        self.timeline = Timeline(self.transport, self._lanes)
+        self.transport = Transport(self, self._breakpoints)
+        self.editing = Editing(self)
+        self._selected: Place = ()
+        self._breaks: set[Place] = set()
+        self._reason: Overlay | None = None
+        self.canvas, self.inspector, self.table, self.world = Canvas(), Inspector(), Examples(), WorldPicture()
+        self.timeline, self.rows = Timeline(self.transport, self._lanes), Switch("Rows", ("uses", "spikes"))
         self.inputs, self.complaint = field("Inputs", hint="0,1; 1,1"), Complaint()
         self.only_trace = button("Trace only", name="Hide everything that the episode has not used")
         self.only_trace.setCheckable(True)
+        self.add_example = button("Add", lambda: self.table.add(self.episode.inputs), "Add these inputs as an example")
         self._arrange()
-        self.only_trace.toggled.connect(self.canvas.show_only_trace)
-        self.inputs.textEdited.connect(self._typed)
-        self.inputs.returnPressed.connect(self.canvas.setFocus)
-        self.table.chosen.connect(self._choose)
-        self.table.tried.connect(lambda: self._examples.note.setText(self.table.summary))
-        self.transport.moved.connect(self._show_moment)
-        self.transport.changed.connect(self._show_position)
+        self._connect()
         self.setFocusProxy(self.canvas)
         self.name = "XOR"
         self.show_document(open_document(examples("nets")["xor"]))
 
     def _arrange(self) -> None:
-        self.stage = Panel("Net", self.canvas, tools=[self.only_trace, button("Fit", self.canvas.fit)])
-        self._lists = Panel("Spread", self.lists)
-        self._examples = Panel("Examples", self.table, row(Label("Inputs"), self.inputs), self.complaint)
-        timeline = Panel("Timeline", self.timeline)
-        timeline.note.setText("a column is one use of a connection · a bar ends each step")
-        right = Split(False, (self._lists, 220), (self._examples, 270))
-        self.fill(Split(False, (Split(True, (self.stage, 900), (right, 380)), 490), (timeline, 135)))
+        tools = [self.only_trace, button("Fit", self.canvas.fit), button("Settings…", self.edit_settings)]
+        self.stage = Panel("Net", self.canvas, self.complaint, tools=tools)
+        remove = button("Remove", self.table.remove, "Remove the selected example")
+        self._typing = row(Label("Inputs"), self.inputs, self.add_example, remove)
+        self._examples = Panel("Examples", self.table, self.world, self._typing)
+        self._timeline = Panel("Timeline", self.timeline, tools=[self.rows])
+        right = Split(
+            False, (Panel("Inspect", self.inspector, tools=[self.inspector.mode]), 250), (self._examples, 240)
+        )
+        self.fill(Split(False, (Split(True, (self.stage, 880), (right, 400)), 480), (self._timeline, 145)))
+
+    def _connect(self) -> None:
+        self.only_trace.toggled.connect(self.canvas.show_only_trace)
+        self.inputs.textEdited.connect(self._typed)
+        self.inputs.returnPressed.connect(self.canvas.setFocus)
+        self.table.chosen.connect(self.choose_inputs)
+        self.table.edited.connect(self.editing.set_examples)
+        self.table.complained.connect(self.complaint.say)
+        self.table.tried.connect(self._show_trials)
+        self.canvas.picked.connect(self.select)
+        self.canvas.activated.connect(
+            lambda at: self.editing.change() if self.selection else self.editing.add_neuron(at)
+        )
+        self.canvas.menu_asked.connect(self._menu)
+        self.canvas.dragged.connect(self.editing.move)
+        self.canvas.joined.connect(self.editing.join)
+        self.inspector.wire_chosen.connect(lambda wire: self.select(None, wire))
+        self.inspector.overlay_changed.connect(self._show_marks)
+        self.inspector.seek.connect(self.transport.seek)
+        self.rows.chosen.connect(self.show_rows)
+        self.timeline.mark_clicked.connect(self._spike_clicked)
+        self.transport.moved.connect(self._show_moment)
+        self.transport.changed.connect(self._show_position)
+        self.editing.history.indexChanged.connect(self.changed)
+        self.show_rows("uses")
+
+    @property
+    def circuit(self) -> Circuit:
+        return self.episode.circuit
 
     @property
     def net(self) -> Net:
         return self.episode.net
 
     @property
+    def selection(self) -> Neuron | Connection | None:
+        neuron, wire = self._numbers(self._selected)
+        return (
+            self.net.neurons[neuron] if neuron is not None else None if wire is None else self.circuit.connection(wire)
+        )
+
+    @property
     def modified(self) -> bool:
         return self.net is not self._saved
+
+    @property
+    def can_undo(self) -> bool:
+        return self.editing.history.canUndo()
+
+    @property
+    def can_redo(self) -> bool:
+        return self.editing.history.canRedo()
+
+    def undo(self) -> None:
+        self.editing.history.undo()
+
+    def redo(self) -> None:
+        self.editing.history.redo()
 
     def status(self) -> str:
         return " · ".join(filter(None, [str(self.net), str(self.net.extra.get("about", ""))]))
@@ -77,46 +134,111 @@ class SlimView(View):
 
     def show_document(self, document: Any) -> None:
         self._saved: Net = document
-        self._show_net(document, document.first_inputs())
+        self._selected, self._breaks = (), set()
+        self._show_circuit(Circuit(document), document.first_inputs())
+        self.editing.history.clear()
         self.canvas.fit()
 
+    def show_net(self, net: Net) -> None:
+        """An edited net, on the same inputs and at the same place if it can be."""
+        tick, same_inputs = self.transport.tick, len(net.having("input")) == len(self.episode.inputs[0])
+        self._show_circuit(Circuit(net), self.episode.inputs if same_inputs else net.first_inputs())
+        self.transport.seek(tick)
+
     def saved_text(self) -> str:
-        return json.dumps(as_node_link(self.net), indent=1, ensure_ascii=False) + "\n"
+        return net_text(self.net)
 
     def mark_saved(self) -> None:
         self._saved = self.net
 
-    def shut_down(self) -> None:
-        super().shut_down()
-        self.table.shut_down()
-
     def edit_settings(self) -> None:
-        def accept(typed: dict[str, str]) -> None:
-            self._show_net(replace(self.net, time_limit=read_number(typed["Time limit"])), self.episode.inputs)
-
-        Form(self, "Net settings", {"Time limit": (plain(self.net.time_limit), "")}, accept)
+        self.editing.ask_settings()
 
     def spread(self) -> None:
-        self.transport.run([self.episode.circuit.step_mark])
+        self.transport.run([self.circuit.step_mark])
 
     def unspread(self) -> None:
-        self.transport.reverse([self.episode.circuit.step_mark])
+        self.transport.reverse([self.circuit.step_mark])
 
-    def _show_net(self, net: Net, inputs: Vectors) -> None:
-        circuit = Circuit(net)
+    def choose_inputs(self, inputs: Vectors) -> None:
+        if inputs != self.episode.inputs:
+            self._load(Episode(self.circuit, inputs))
+            self.inputs.setText(vectors_text(inputs))
+
+    def show_rows(self, rows: str) -> None:
+        self.rows.choose(rows)
+        self.timeline.snaps = rows == "spikes"
+        hint = "click a spike to ask why it fired" if self.timeline.snaps else "a column is one use · a bar ends a step"
+        self._timeline.note.setText(hint)
+        self.timeline.refresh()
+
+    def select(self, neuron: int | None, wire: int | None) -> None:
+        """Selecting a neuron asks why it fired, or did not."""
+        assert self.transport.replay
+        self._selected, self._reason = (), None
+        if neuron is not None:
+            reason = why(self.transport.replay, self.episode, self.transport.tick, neuron)
+            self._selected, self._reason = (self.net.neurons[neuron].id,), Overlay(reason.sentence, LIT * reason.wires)
+        elif wire is not None:
+            self._selected = self.circuit.connection(wire).source, self.circuit.connection(wire).target
+        self.inspector.mark(wire)
+        self.timeline.refresh()
+        self._show_marks()
+        self.changed.emit()
+
+    def select_neighbour(self, offset: int) -> None:
+        neuron = self._numbers(self._selected)[0]
+        self.select(0 if neuron is None else (neuron + offset) % len(self.net.neurons), None)
+
+    def toggle_breakpoint(self) -> None:
+        if not (chosen := self.selection) or (isinstance(chosen, Neuron) and chosen.role in GIVEN):
+            self.told.emit("Select a connection, or a neuron that can fire, to set a breakpoint on it.")
+            return
+        self._breaks ^= {self._selected}
+        self._show_marks()
+
+    def _numbers(self, place: Place) -> tuple[int | None, int | None]:
+        if len(place) == 1:
+            return self.net.index.get(place[0]), None
+        return None, self.circuit.wire_of.get((place[0], place[1])) if place else None
+
+    def _broken(self) -> tuple[list[int], list[int]]:
+        numbers = [self._numbers(place) for place in self._breaks]
+        return [n for n, _ in numbers if n is not None], [wire for _, wire in numbers if wire is not None]
+
+    def _breakpoints(self) -> list[int]:
+        neurons, wires = self._broken()
+        return [*map(self.circuit.firing_mark, neurons), *wires]
+
+    def _menu(self, at: QPoint, place: tuple[float, float]) -> None:
+        choices: list[Choice] = [("Add a neuron here…", partial(self.editing.add_neuron, place))]
+        if chosen := self.selection:
+            event = f"{chosen.name} fires" if isinstance(chosen, Neuron) else f"{chosen} is used"
+            breaking = "Clear the breakpoint" if self._selected in self._breaks else f"Break when {event}"
+            choices = [
+                (breaking, self.toggle_breakpoint),
+                ("Change…", self.editing.change),
+                ("Delete", self.editing.delete),
+            ]
+        pop_up(self.canvas, at, [*choices, ("Connect…", self.editing.ask_connection)])
+
+    def _spike_clicked(self, lane: Lane) -> None:
+        neurons = (mark - self.circuit.firing_mark(0) for mark in lane.marks)
+        self.select(next((neuron for neuron in neurons if neuron in self.moment.fired), None), None)
+
+    def _show_circuit(self, circuit: Circuit, inputs: Vectors) -> None:
+        self.episode, world = Episode(circuit, inputs), circuit.net.world
         self.canvas.show_circuit(circuit)
         self.table.show_circuit(circuit)
-        self._load(Episode(circuit, inputs))
+        self._examples.title.setText(world.capitalize() if world else "Examples")
+        for part in (self.table, self.world, self._typing):
+            part.setVisible(bool(world) == (part is self.world))
+        self._load(self.episode)
         self.inputs.setText(vectors_text(inputs))
-
-    def _choose(self, inputs: Vectors) -> None:
-        if inputs != self.episode.inputs:
-            self._load(Episode(self.episode.circuit, inputs))
-            self.inputs.setText(vectors_text(inputs))
 
     def _typed(self, text: str) -> None:
         try:
-            self._load(Episode(self.episode.circuit, read_vectors(text)))
+            self._load(Episode(self.circuit, read_vectors(text)))
         except InputError as error:
             self.complaint.say(f"{error} ({', '.join(self.net.names(self.net.having('input'))[:8])})")
 
@@ -127,17 +249,31 @@ class SlimView(View):
         self.transport.load(episode)
 
     def _lanes(self) -> list[Lane]:
-        return lanes(self.transport.replay, self.episode) if self.transport.replay else []
+        assert self.transport.replay
+        if self.rows.word == "uses":
+            return lanes(self.transport.replay, self.episode)
+        chosen = {self.net.index[name] for name in self._selected if name in self.net.index}
+        return spike_lanes(self.transport.replay, self.episode, chosen)
+
+    def _show_trials(self) -> None:
+        self._examples.note.setText(self.table.summary)
+        self.inspector.show_trials(self.table.trials)
 
     def _show_moment(self) -> None:
         assert self.transport.replay
-        moment = self.moment = moment_at(self.transport.replay, self.episode, self.transport.tick)
-        self.canvas.show_moment(moment)
-        self.lists.show_moment(moment)
-        used = int((moment.uses > 0).sum())
-        self._lists.note.setText(f"the program so far: {used:,} of {len(moment.uses):,} connections")
+        self.moment, self._reason = moment_at(self.transport.replay, self.episode, self.transport.tick), None
+        for part in (self.canvas, self.inspector, self.world):
+            part.show_moment(self.moment)
+        self.inspector.mark(self._numbers(self._selected)[1])
+        self._show_marks()
+
+    def _show_marks(self) -> None:
+        self.canvas.overlay = self._reason or self.inspector.overlay
+        self.canvas.marks = Marks(*self._numbers(self._selected), *self._broken())
+        self.canvas.update()
 
     def _show_position(self) -> None:
-        time = f"time {signed(self.moment.time)} of {signed(self.episode.time_limit)}"
-        self.stage.note.setText(f"{self.transport.position('instruction')} · step {self.moment.step:,} · {time}")
+        step, time = self.moment.step, self.moment.time
+        split = f"time {signed(time)} = {counted(step, 'step')} + {signed(time - step)} wire"
+        self.stage.note.setText(f"{self.transport.position('instruction')} · {split}")
         self.changed.emit()

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from levinscope.engine.machine.program import Program
+from levinscope.engine.slim.edits import BLANK
+
 if TYPE_CHECKING:
     from levinscope.app.window.shell import Shell
 
@@ -35,15 +38,33 @@ def _found(shell: "Shell", path: str) -> Any:
         return None
 
 
+# The tabs, and the views under each. A view is imported and built when it is first shown.
+SECTIONS = {
+    "Machine": {"Machine": "machine.view:MachineView"},
+    "Search": {"Levin": "search.view:SearchView"},
+    "SLIM net": {"SLIM net": "slim.view:SlimView"},
+    "Learning": {"Scale": "learning.scale:ScaleView"},
+}
+VIEWS = {name: place for pages in SECTIONS.values() for name, place in pages.items()}
 FORWARD, BACKWARD = "view.transport.can_advance", "view.transport.can_retreat"
 
 # The function keys work in the editor too, which keeps the arrows and the space bar for itself.
 # fmt: off
 ACTIONS = (
+    Action("new_program", "File", "New program", "Ctrl+N", "documents.new", "", (Program(""),)),
+    Action("new_net", "File", "New net", "Ctrl+Shift+N", "documents.new", "", (BLANK,)),
     Action("open", "File", "Open…", "Ctrl+O", "documents.choose"),
     Action("save", "File", "Save", "Ctrl+S", "documents.save", "view.can_save"),
     Action("save_as", "File", "Save as…", "Ctrl+Shift+S", "documents.save_as", "view.can_save"),
     Action("quit", "File", "Quit", "Ctrl+Q", "close"),
+    Action("undo", "Edit", "Undo", "Ctrl+Z", "view.undo", "view.can_undo"),
+    Action("redo", "Edit", "Redo", "Ctrl+Shift+Z Ctrl+Y", "view.redo", "view.can_redo"),
+    Action("add", "Edit", "Add a neuron…", "N", "view.editing.add_neuron"),
+    Action("connect", "Edit", "Connect…", "C", "view.editing.ask_connection"),
+    Action("select", "Edit", "Select the next neuron", "Ctrl+Right", "view.select_neighbour", "", (1,)),
+    Action("select_back", "Edit", "Select the neuron before", "Ctrl+Left", "view.select_neighbour", "", (-1,)),
+    Action("change", "Edit", "Change the selection…", "F2", "view.editing.change", "view.selection"),
+    Action("delete", "Edit", "Delete the selection", "Del", "view.editing.delete", "view.selection"),
     Action("paste", "Edit", "Paste a program or net", "Ctrl+V", "documents.paste"),
     Action("settings", "Edit", "Settings…", "Ctrl+E", "view.edit_settings"),
     Action("step", "Run", "Step", "Right F8", "view.transport.step", FORWARD),
@@ -63,9 +84,8 @@ ACTIONS = (
     Action("start", "Search", "Start", "Ctrl+Return", "view.start", "view.can_start"),
     Action("pause", "Search", "Pause", "Ctrl+P", "view.pause_or_resume", "view.working"),
     Action("stop", "Search", "Stop", "Ctrl+.", "view.stop", "view.working"),
-    Action("Machine", "View", "Machine", "Ctrl+1", "switch_to", arguments=("Machine",)),
-    Action("Search", "View", "Search", "Ctrl+2", "switch_to", arguments=("Search",)),
-    Action("SLIM net", "View", "SLIM net", "Ctrl+3", "switch_to", arguments=("SLIM net",)),
+    *(Action(name, "View", name, f"Ctrl+{i}", "enter", "", (name,)) for i, name in enumerate(SECTIONS, 1)),
+    *(Action(name, "View", name, "", "switch_to", "", (name,)) for name in VIEWS if name not in SECTIONS),
     Action("theme", "View", "Light or dark", "Ctrl+T", "toggle_theme"),
 )
 # fmt: on

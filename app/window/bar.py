@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSlider, QToolButton, QWidget
 
+from levinscope.app.window.actions import SECTIONS, VIEWS
 from levinscope.app.window.view import View
 from levinscope.app.window.widgets import Note, button
 
@@ -17,11 +18,12 @@ ORDER = ("reset", "reverse", "unspread", "back", "step", "spread", "play", "run"
 
 
 class Bar(QFrame):
-    def __init__(self, actions: Mapping[str, QAction], views: Iterable[str]) -> None:
+    def __init__(self, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("bar")
         self._view: View | None = None
-        self.tabs = {name: self._button(actions[name], "tab") for name in views}
+        self.tabs = {name: self._button(actions[name], "tab") for name in SECTIONS}
+        self.pages = {name: self._button(actions[name], "page") for name in VIEWS if name not in SECTIONS}
         self.buttons = {
             name: self._button(actions[name], "primary" if name in ("step", "start") else "") for name in ORDER
         }
@@ -39,12 +41,11 @@ class Bar(QFrame):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 5, 8, 6)
         layout.setSpacing(4)
-        parts: list[QWidget] = [*self.tabs.values(), *self.buttons.values(), self.speed]
-        for part in parts:
-            if part in (self.buttons[ORDER[0]], self.speed):
-                layout.addSpacing(14)
-            layout.addWidget(part)
-        layout.insertSpacing(len(self.tabs), 14)
+        groups: list[Iterable[QWidget]] = [self.tabs.values(), self.pages.values(), self.buttons.values(), [self.speed]]
+        for group in groups:
+            for part in group:
+                layout.addWidget(part)
+            layout.addSpacing(8)
         layout.addWidget(self._rate, 1)
         layout.addWidget(self.examples)
 
@@ -56,8 +57,11 @@ class Bar(QFrame):
         result.clicked.connect(lambda: self._view and self._view.setFocus())
         return result
 
-    def serve(self, view: View) -> None:
+    def serve(self, view: View, section: str) -> None:
         self._view = view
+        self.examples.setVisible(bool(view.examples()))
+        for name, each in self.pages.items():
+            each.setVisible(name in SECTIONS[section])
         for name, each in self.buttons.items():
             each.setVisible(name in view.buttons)
         self.speed.setVisible(view.transport is not None)

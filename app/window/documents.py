@@ -11,19 +11,23 @@ from levinscope.engine.documents import Document, open_document, read_document
 from levinscope.engine.errors import InputError
 from levinscope.engine.files import write_file
 from levinscope.engine.machine.program import Program
+from levinscope.engine.searches.results import SearchResult
 from levinscope.engine.slim.net import Net
 
 if TYPE_CHECKING:
     from levinscope.app.window.shell import Shell
 
-HOMES: dict[type, str] = {Program: "Machine", Net: "SLIM net"}
-OPENS = "Programs, nets and results (*.lsp *.json *.jsonl *.txt);;All files (*)"
+HOMES: dict[type, str] = {Program: "Machine", Net: "SLIM net", SearchResult: "Levin"}
+OPENS = "Programs, nets and results (*.lsp *.json *.jsonl *.graphml *.txt);;All files (*)"
 
 
 class Documents:
     def __init__(self, shell: "Shell") -> None:
         self._shell = shell
         self._folder = Path.cwd()
+
+    def new(self, blank: Document) -> None:
+        self.show(blank, "Untitled")
 
     def choose(self) -> None:
         if name := QFileDialog.getOpenFileName(self._shell, "Open", str(self._folder), OPENS)[0]:
@@ -46,7 +50,7 @@ class Documents:
             self.show(document, "Pasted")
 
     def show(self, document: Document, name: str, path: Path | None = None) -> None:
-        view = self._shell.switch_to(HOMES.get(type(document), "Search"))
+        view = self._shell.switch_to(HOMES[type(document)])
         if not self.may_replace(view):
             return
         view.show_document(document)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from levinscope.app.window.actions import ACTIONS, Action
+from levinscope.app.window.actions import ACTIONS, SECTIONS, VIEWS, Action
 from levinscope.app.window.bar import Bar
 from levinscope.app.window.documents import Documents
 from levinscope.app.window.form import Form, count_in
@@ -28,22 +28,16 @@ from levinscope.app.window.view import View
 from levinscope.app.window.widgets import Note
 from levinscope.engine.errors import whole
 
-# Each is imported and built when it is first shown, which keeps the launch short.
-VIEWS = {
-    "Machine": "machine.view:MachineView",
-    "Search": "search.view:SearchView",
-    "SLIM net": "slim.view:SlimView",
-}
-
 
 class Shell(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.documents = Documents(self)
         self.views: dict[str, View] = {}
+        self._last_in = {section: next(iter(pages)) for section, pages in SECTIONS.items()}
         self._menus: dict[str, QMenu] = {}
         self.commands = {action.name: self._made(action) for action in ACTIONS}
-        self.bar = Bar(self.commands, VIEWS)
+        self.bar = Bar(self.commands)
         self.bar.examples.menu().aboutToShow.connect(self._list_examples)
         self._stack = QStackedWidget()
         self.setCentralWidget(centre := QWidget())
@@ -76,11 +70,17 @@ class Shell(QMainWindow):
         self.bring_up(self.views[name])
         return self.view
 
+    def enter(self, section: str) -> None:
+        self.switch_to(self._last_in[section])
+
     def bring_up(self, view: View) -> None:
         if view is not self.view and self.view.transport:
             self.view.transport.pause()
         self._stack.setCurrentWidget(view)
-        self.bar.serve(view)
+        self.page = next(name for name, each in self.views.items() if each is view)
+        self.section = next(section for section, pages in SECTIONS.items() if self.page in pages)
+        self._last_in[self.section] = self.page
+        self.bar.serve(view, self.section)
         view.setFocus()
         self.refresh()
 
@@ -88,8 +88,8 @@ class Shell(QMainWindow):
         view = self.view
         for action in ACTIONS:
             self.commands[action.name].setEnabled(action.can(self))
-        for name in VIEWS:
-            self.commands[name].setChecked(self.views.get(name) is view)
+        for name in {*VIEWS, *SECTIONS}:
+            self.commands[name].setChecked(name in (self.page, self.section))
         self._rename("play", "Pause" if view.transport and view.transport.moving else "Play")
         self._rename("pause", "Resume" if getattr(view, "paused", False) else "Pause")
         self.status.setText(view.status())
@@ -136,7 +136,7 @@ class Shell(QMainWindow):
         made.setIconText(action.short or action.text)
         names = " or ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
         made.setToolTip(f"{action.text} ({names})" if keys else action.text)
-        made.setCheckable(action.name in VIEWS)
+        made.setCheckable(action.name in VIEWS or action.name in SECTIONS)
         made.triggered.connect(lambda: action.do(self))
         self.addAction(made)
         return made

@@ -61,7 +61,7 @@ class Records(QAbstractTableModel, Generic[Row]):
         return len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Vertical:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
             return None
         column = self.columns[section]
         if role == Role.TextAlignmentRole:

@@ -116,7 +116,12 @@ def _style_sheet(c: Colours, look: Look) -> str:
         background: {c.paper}; color: {c.line}; border-color: {c.shade}; }}
     QToolButton#tab {{ border-color: transparent; color: {c.faint}; font-size: {px(14)}px; }}
     QToolButton#tab:checked {{ color: {c.read}; }}
-    QToolButton:focus, QPushButton:focus, QToolButton#tab:focus, QToolButton#primary:focus {{
+    QToolButton#page {{ border: none; border-radius: 0; border-bottom: 2px solid transparent; background: {c.paper};
+        padding: {px(5)}px {px(3)}px; }}
+    QToolButton#page:checked {{ border-bottom-color: {c.read}; }}
+    QLineEdit {{ border: 1px solid {c.line}; border-radius: {px(3)}px; padding: {px(2)}px; background: {c.paper}; }}
+    QLineEdit:focus {{ border-color: {c.read}; }}
+    QToolButton#page:focus, QToolButton:focus, QPushButton:focus, QToolButton#tab:focus, QToolButton#primary:focus {{
         border: 1px dashed {c.ink}; }}
     QPlainTextEdit, QTableView {{ border: none; background: {c.paper}; }}
     #code {{ font-family: {", ".join(f'"{name}"' for name in MONOSPACE)}; font-size: {px(14)}px; }}

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QWheelEvent
 
 from levinscope.app.window.picture import RIGHT, Picture, Sketch, around
@@ -17,11 +17,14 @@ AXIS = 16
 
 
 class Timeline(Picture):
+    mark_clicked = Signal(object)  # a lane, once the cursor has gone to the mark
+
     def __init__(self, transport: Transport, lanes: Callable[[], Sequence[Lane]]) -> None:
         super().__init__("Timeline", 70)
         self._transport, self._lanes = transport, lanes
         self._zoomed: tuple[int, int] | None = None
         self._replay = transport.replay
+        self.snaps = False  # whether a click beside a mark goes to it
         self._key: object = None
         self._rows: list[tuple[Lane, QRectF, list[QRectF]]] = []
         transport.changed.connect(self._follow)
@@ -63,10 +66,17 @@ class Timeline(Picture):
         self._zoomed = (start, start + width) if width < whole else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._transport.seek(round(self._tick_at(self.point(event).x())))
+        point = self.point(event)
+        tick = round(self._tick_at(point.x()))
+        lane = next((lane for lane, strip, _ in self._rows if lane.kind != "bar" and strip.contains(point)), None)
+        low, high = int(self._tick_at(point.x() - 5)), math.ceil(self._tick_at(point.x() + 5))
+        hit = self._replay.next_hit(lane.marks, low, high) if self.snaps and lane and self._replay else None
+        self._transport.seek(hit or tick)
+        if hit:
+            self.mark_clicked.emit(lane)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        self._transport.seek(round(self._tick_at(self.point(event).x())))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         (start, stop), pivot = self.span, self._tick_at(self.point(event).x())

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from levinscope.app.window.errand import Errand
 from levinscope.app.window.transport import Transport
 
 
@@ -63,6 +64,8 @@ class View(QWidget):
     def shut_down(self) -> None:
         if self.transport:
             self.transport.close()
+        for errand in self.findChildren(Errand):
+            errand.stop()
 
 
 def title_of(name: str) -> str:

@@ -143,6 +143,7 @@ def field(name: str, text: object = "", hint: str = "") -> QLineEdit:
     result.setText(str(text))
     result.setAccessibleName(name)
     result.setPlaceholderText(hint)
+    result.setToolTip(hint)
     return result
 
 
@@ -166,6 +167,7 @@ def table(name: str) -> QTableView:
     result.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     result.setSelectionMode(QTableView.SelectionMode.SingleSelection)
     result.setShowGrid(False)
+    result.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
     result.setWordWrap(False)
     result.setTabKeyNavigation(False)
     result.verticalHeader().hide()

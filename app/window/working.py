@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QTimer
-
+from levinscope.app.window.errand import Errand
 from levinscope.app.window.view import View
 from levinscope.app.window.widgets import Complaint
 from levinscope.engine.errors import InputError
@@ -17,10 +16,13 @@ class WorkingView(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self.job: Job[Any] | None = None
         self.complaint = Complaint()
-        self._timer = QTimer(self, interval=POLL_MS)
-        self._timer.timeout.connect(self._poll)
+        self.errand = Errand(self, self._poll, POLL_MS, always=True)
+        self.errand.refused.connect(self.complaint.say)
+
+    @property
+    def job(self) -> Job[Any] | None:
+        return self.errand.job
 
     def work(self) -> Work[Any]:
         """The work that the form describes. Its settings are read now, and never again."""
@@ -48,37 +50,21 @@ class WorkingView(View):
             self.complaint.say(error)
             return
         self.complaint.say()
-        self.shut_down()
-        self.job = Job(work)
-        self._timer.start()
-        self._poll()
+        self.errand.begin(work)
+        self.errand.poll()
 
     def pause_or_resume(self) -> None:
         if self.job:
             (self.job.resume if self.job.paused else self.job.pause)()
-            self._poll()
+            self.errand.poll()
 
     def stop(self) -> None:
-        if self.job:
-            self.job.stop()
-            self._poll()
+        self.errand.stop()
+        self.errand.poll()
 
-    def shut_down(self) -> None:
-        super().shut_down()
-        self._timer.stop()
-        if self.job:
-            self.job.stop()
-
-    def _poll(self) -> None:
-        assert self.job
-        if not self.job.active:
-            self._timer.stop()
-        self.show_progress(self.job.latest)
+    def _poll(self, latest: Any) -> None:
+        self.show_progress(latest)
         self.changed.emit()
-        if isinstance(error := self.job.error, InputError):
-            self.complaint.say(error)
-        elif error:
-            raise error
 
 
 def duration(seconds: float) -> str:

@@ -13,7 +13,7 @@ from levinscope.engine.jobs import Work, last
 from levinscope.engine.replay import log_mark, played
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.formats import from_graph
-from levinscope.engine.slim.net import Net, check_time_limit, plain
+from levinscope.engine.slim.net import Connection, Example, Net, check_time_limit, plain
 from levinscope.engine.slim.spread import Activity
 from levinscope.engine.slim.wiring import Wiring, wiring_of
 
@@ -45,13 +45,13 @@ class Trial:
 
 
 @Kernel
-def _advance(wiring: Wiring, activity: Activity, vectors: Floats, limit: float, until: int, log: Ints) -> int:
+def advance_net(wiring: Wiring, activity: Activity, vectors: Floats, limit: float, until: int, log: Ints) -> int:
     counts, rows = activity.counts, 0
     wires, neurons = len(wiring.target), len(wiring.group)
     while counts[s.STATUS] == s.RUNNING and counts[s.TICK] < until:
-        wire = s.instruction(wiring, activity, vectors, limit)
-        if wire >= 0:
-            rows = log_mark(log, rows, counts[s.TICK], wire)
+        stop = counts[s.TICK] + 1 if len(log) else until
+        if not s.proceed(wiring, activity, vectors, limit, stop):
+            rows = log_mark(log, rows, counts[s.TICK], counts[s.WIRE] - 1)
         else:
             for place in range(counts[s.FIRED]):
                 rows = log_mark(log, rows, counts[s.TICK], wires + activity.fired[place])
@@ -78,8 +78,16 @@ class Circuit:
     def outputs(self) -> list[int]:
         return self.net.having("output")
 
+    def connection(self, wire: int) -> Connection:
+        return self.net.connections[int(self.listed[wire])]
+
+    @cached_property
+    def wire_of(self) -> dict[tuple[Hashable, Hashable], int]:
+        connections = map(self.connection, range(len(self.source)))
+        return {(connection.source, connection.target): wire for wire, connection in enumerate(connections)}
+
     def wire_name(self, wire: int) -> str:
-        return str(self.net.connections[self.listed[wire]])
+        return str(self.connection(wire))
 
 
 class Episode:
@@ -87,7 +95,7 @@ class Episode:
 
     def __init__(self, circuit: Circuit, inputs: Iterable[Iterable[float]], time_limit: float | None = None) -> None:
         self.circuit, self.net = circuit, circuit.net
-        self.inputs = self.net.checked_vectors(inputs)
+        self.inputs = self.net.first_inputs()[:1] if self.net.world else self.net.checked_vectors(inputs)
         self.time_limit = self.net.time_limit if time_limit is None else time_limit
         check_time_limit(self.time_limit)
         self.vectors = np.array(self.inputs, np.float64)
@@ -95,13 +103,13 @@ class Episode:
 
     @property
     def compiled(self) -> bool:
-        return _advance.ready
+        return advance_net.ready
 
     def compile(self) -> None:
-        _advance(self.circuit.wiring, self.start(), self.vectors, 0.0, 0, np.empty((0, 2), np.int64))
+        advance_net(self.circuit.wiring, self.start(), self.vectors, 0.0, 0, np.empty((0, 2), np.int64))
 
     def start(self) -> Activity:
-        return s.quiet(len(self.net.neurons), self.circuit.wiring.groups)
+        return s.quiet(self.circuit.wiring, len(self.net.neurons))
 
     def tick(self, state: Activity) -> int:
         return int(state.counts[s.TICK])
@@ -113,7 +121,7 @@ class Episode:
         # A neuron fires only after a use, though the first step's uses may lie before this call.
         room = 2 * (until - self.tick(state)) + len(self.net.neurons) if logged else 0
         log = np.empty((room, 2), np.int64)
-        return log[: _advance.now(self.circuit.wiring, state, self.vectors, float(self.time_limit), until, log)]
+        return log[: advance_net.now(self.circuit.wiring, state, self.vectors, float(self.time_limit), until, log)]
 
     def status(self, state: Activity) -> Status:
         return list(Status)[int(state.counts[s.STATUS])]
@@ -131,6 +139,15 @@ class Episode:
         if counts[s.UNDER_WAY]:
             uses[counts[s.WIRE] : wiring.first[state.old[counts[s.SOURCE]] + 1]] -= 1
         return np.where(wiring.weight != 0, uses, 0)
+
+    def first_uses(self, state: Activity) -> Ints:
+        """The tick of each wire's first use, where it has had one."""
+        circuit, count = self.circuit, state.counts[s.TRACE]
+        since = np.zeros(len(self.net.neurons), np.int64)
+        since[state.trace[s.MEMBER, :count]] = state.since[:count]
+        live = np.concatenate([[0], np.cumsum(circuit.wiring.weight != 0)])
+        ticks: Ints = since[circuit.source] + live[1:] - live[circuit.wiring.first[circuit.source]]
+        return ticks
 
     def results(self) -> Work[EpisodeResult | None]:
         """None until the episode has ended."""
@@ -156,9 +173,10 @@ class Episode:
 
 
 def trials(circuit: Circuit) -> Work[list[Trial]]:
-    """Runs each of the net's examples. The list grows."""
+    """Runs each of the net's examples, or its one episode in its world. The list grows."""
+    net = circuit.net
     done: list[Trial] = []
-    for example in circuit.net.examples:
+    for example in [Example(net.first_inputs(), ())] if net.world else net.examples:
         episode = Episode(circuit, example.inputs)
         state = episode.start()
         for _ in played(episode, state):
@@ -168,10 +186,11 @@ def trials(circuit: Circuit) -> Work[list[Trial]]:
             excuse = "no halt"
         elif state.counts[s.STEP] < len(example.inputs):
             excuse = "too soon"
-        done.append(Trial(answer, excuse, not excuse and tuple(answer) == example.outputs, episode.uses(state)))
+        right = state.counts[s.AT_GOAL] if net.world else tuple(answer) == example.outputs
+        done.append(Trial(answer, excuse, bool(right and not excuse), episode.uses(state)))
     yield done
 
 
-def spread(graph: Any, inputs: Iterable[Iterable[float]], time_limit: float | None = None) -> EpisodeResult:
+def spread(graph: Any, inputs: Iterable[Iterable[float]] = (), time_limit: float | None = None) -> EpisodeResult:
     """Runs one episode of a networkx.DiGraph. The time limit defaults to the graph's own, or to 1,000."""
     return Episode(Circuit(from_graph(graph)), inputs, time_limit).result()

@@ -1,10 +1,11 @@
-"""Nets as networkx graphs and as node-link JSON."""
+"""Nets as networkx graphs, as node-link JSON and as GraphML."""
 
+import json
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from levinscope.engine.errors import InputError, quoted
-from levinscope.engine.files import FORMAT, check_format
+from levinscope.engine.files import FORMAT, check_format, json_values
 from levinscope.engine.slim.net import (
     DEFAULT_TIME_LIMIT,
     Connection,
@@ -14,6 +15,8 @@ from levinscope.engine.slim.net import (
     as_vectors,
     check_size,
     plain,
+    read_number,
+    read_vectors,
 )
 
 Attributes = Mapping[str, Any]
@@ -40,8 +43,37 @@ def from_node_link(data: Attributes) -> Net:
     )
 
 
+def from_graphml(text: str) -> Net:
+    """GraphML holds no lists, so a position is `x`, `y` and `z`, or text; and examples are JSON text."""
+    from xml.etree.ElementTree import ParseError
+
+    import networkx as nx
+
+    try:
+        graph: Any = nx.parse_graphml(text)
+    except (ParseError, nx.NetworkXError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"this is not valid GraphML ({error})") from error
+    if not graph.is_directed():
+        raise InputError("a net's connections have a direction, and this graph is undirected")
+    node_default, edge_default = graph.graph.pop("node_default", {}), graph.graph.pop("edge_default", {})
+    nodes = [(name, node_default | node) for name, node in graph.nodes(data=True)]
+    for _, node in nodes:
+        if isinstance(node.get("pos"), str):
+            node["pos"] = read_vectors(node["pos"])[0]
+        elif {"x", "y"} <= node.keys():
+            node["pos"] = [read_number(str(node.pop(axis))) for axis in "xyz" if axis in node]
+    if isinstance(graph.graph.get("examples"), str):
+        graph.graph["examples"] = next(iter(json_values(graph.graph["examples"])), [])
+    return _net(nodes, [(a, b, edge_default | edge) for a, b, edge in graph.edges(data=True)], graph.graph)
+
+
+def net_text(net: Net) -> str:
+    return json.dumps(as_node_link(net), indent=1, ensure_ascii=False) + "\n"
+
+
 def as_node_link(net: Net) -> dict[str, Any]:
     graph = {**net.extra, "format": FORMAT, "time_limit": plain(net.time_limit)}
+    graph |= _differing(world=(net.world, None), costs=(net.costs_follow_distance and "distance", False))
     if net.examples:
         graph["examples"] = [vars(example) for example in net.examples]
     nodes = [
@@ -87,7 +119,9 @@ def _net(
         tuple(_connection(*edge) for edge in edges),
         read_examples(graph.get("examples", [])),
         graph.get("time_limit", DEFAULT_TIME_LIMIT),
-        _others(graph, "format examples time_limit"),
+        _others(graph, "format examples time_limit world costs"),
+        graph.get("world"),
+        graph.get("costs") == "distance",
     )
 
 

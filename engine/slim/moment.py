@@ -1,5 +1,6 @@
 """One moment of an episode, told for people: Spread's three lists, and what just happened."""
 
+from collections.abc import Collection
 from copy import deepcopy
 from dataclasses import dataclass
 
@@ -12,11 +13,13 @@ from levinscope.engine.slim.episode import Episode, Status
 from levinscope.engine.text import signed
 
 MOST_LANES = 10
+MOST_SPIKE_LANES = 24
 
 
 @dataclass(frozen=True)
 class Moment:
     episode: Episode
+    state: s.Activity
     status: Status
     step: int
     time: float
@@ -51,7 +54,7 @@ def moment_at(replay: Replay[s.Activity], episode: Episode, tick: int) -> Moment
     else:
         sentence = f"Ready. The first step's sources: {listed(episode.net.names(old))}."
     return Moment(
-        *(episode, episode.status(state), int(counts[s.STEP]), float(state.time[0]), old, new, fired),
+        *(episode, state, episode.status(state), int(counts[s.STEP]), float(state.time[0]), old, new, fired),
         *(episode.uses(state), lit, wire, episode.answer(state), sentence),
     )
 
@@ -76,7 +79,9 @@ def _firing_sentence(episode: Episode, state: s.Activity, new: dict[int, float],
     sentence = f"Step {state.counts[s.STEP]:,} ends: {listed(net.names(fired)) if fired else 'nothing'} fired."
     if losers := sorted(neuron for neuron, total in new.items() if s.excites(total) and neuron not in winners):
         sentence += f" {listed(net.names(losers))} lost in a winner-take-all group."
-    if episode.status(state) is Status.HALTED:
+    if episode.status(state) is Status.HALTED and net.world:
+        sentence += f" The net has halted {'on' if state.counts[s.AT_GOAL] else 'away from'} the goal."
+    elif episode.status(state) is Status.HALTED:
         sentence += f" The net has halted, with the answer {' '.join(map(str, episode.answer(state))) or 'empty'}."
     elif episode.status(state) is Status.TIME_LIMIT:
         sentence += f" Time {signed(state.time[0])} is past the limit of {signed(episode.time_limit)}."
@@ -94,3 +99,21 @@ def lanes(replay: Replay[s.Activity], episode: Episode) -> list[Lane]:
         label = "–".join(episode.net.names(dict.fromkeys([group[0], group[-1]])))
         rows.append(Lane(label, range(first[group[0]], first[group[-1] + 1]), "runs"))
     return [*rows, Lane("", [circuit.step_mark], "bar")]
+
+
+def spike_lanes(replay: Replay[s.Activity], episode: Episode, chosen: Collection[int] = ()) -> list[Lane]:
+    """Rows for a spike raster. Where neurons must share rows, the chosen ones still have their own."""
+    circuit = episode.circuit
+    firing = np.flatnonzero(replay.seen[circuit.firing_mark(0) : circuit.step_mark]).tolist()
+    share = max(1, -(-len(firing) // MOST_SPIKE_LANES))
+    groups = [[neuron] for neuron in firing if share == 1 or neuron in chosen]
+    rest = [neuron for neuron in firing if share > 1 and neuron not in chosen]
+    groups += [rest[start : start + share] for start in range(0, len(rest), share)]
+    return [
+        Lane(
+            "–".join(episode.net.names(dict.fromkeys([group[0], group[-1]]))),
+            [circuit.firing_mark(neuron) for neuron in group],
+            "writes" if group[0] in chosen else "runs",
+        )
+        for group in groups
+    ]

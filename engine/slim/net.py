@@ -9,6 +9,7 @@ from numbers import Real
 from typing import Any
 
 from levinscope.engine.errors import InputError, quoted
+from levinscope.engine.slim.worlds import WORLDS
 from levinscope.engine.text import MINUS, counted, signed
 
 Vectors = tuple[tuple[float, ...], ...]
@@ -77,6 +78,8 @@ class Net:
     examples: tuple[Example, ...] = ()
     time_limit: float = DEFAULT_TIME_LIMIT
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    world: str | None = None  # the environment that supplies the inputs
+    costs_follow_distance: bool = False  # when the net is edited
 
     def __post_init__(self) -> None:
         check_size(len(self.neurons), len(self.connections))
@@ -89,6 +92,7 @@ class Net:
             found = ", ".join(self.neurons[i].name for i in halts[:5]) or "none"
             raise InputError(f"a net has exactly one halt neuron, and this one has {found}")
         self._check_connections()
+        self._check_world()
         check_time_limit(self.time_limit)
         for number, example in enumerate(self.examples, 1):
             self._check_example(number, example)
@@ -126,6 +130,16 @@ class Net:
             if (connection.source, connection.target) in pairs:
                 raise InputError(f"connection {connection} is listed twice")
             pairs.add((connection.source, connection.target))
+
+    def _check_world(self) -> None:
+        if self.world is None:
+            return
+        if self.world not in list(WORLDS):
+            raise InputError(f"unknown world {quoted(self.world)}: choose from {', '.join(WORLDS)}")
+        world = WORLDS[self.world]
+        if (len(self.having("input")), len(self.having("output"))) != (len(world.inputs), len(world.outputs)):
+            needs = f"{len(world.inputs)} input neurons ({', '.join(world.inputs)})"
+            raise InputError(f"the {self.world} needs {needs} and {len(world.outputs)} outputs")
 
     def _check_example(self, number: int, example: Example) -> None:
         try:

@@ -9,17 +9,18 @@ import numpy as np
 
 from levinscope.engine.jit import Floats, Ints, jitable
 from levinscope.engine.slim.wiring import Wiring, group_of, multiplies, wire_at, wires_from
+from levinscope.engine.slim.worlds import WORLDS, step_world
 
-THRESHOLD = 0.5
-TOLERANCE = 1e-9  # so that 0.7 − 0.2 fires
+THRESHOLD = 0.5 - 1e-9  # so that 0.7 − 0.2 fires
 
 RUNNING, HALTED, TIME_LIMIT = range(3)
 
 # Places in `Activity.counts`. SOURCE is a place in `old`, and WIRE the next wire of that source to look at.
-STATUS, TICK, STEP, UNDER_WAY, SOURCE, WIRE, OLD, NEW, FIRED, TRACE = range(10)
+STATUS, TICK, STEP, UNDER_WAY, SOURCE, WIRE, OLD, NEW, FIRED, TRACE, AT_GOAL, NEW_BASE, TRACE_BASE = range(13)
 
-# The rows of a roll: a list of neurons with a hash index, which is emptied by forgetting its length.
-MEMBER, HOME, SLOT = range(3)
+# The rows of a roll: a list of neurons, and a hash index into it. An entry of the index is a place plus the
+# roll's base, so raising the base empties the roll without touching it.
+MEMBER, SLOT = range(2)
 
 
 class Activity(NamedTuple):
@@ -32,48 +33,84 @@ class Activity(NamedTuple):
     fired: Ints  # in the last finished step, in node order
     trace: Ints  # a roll of the neurons that have been sources
     turns: Ints  # in how many steps
-    leader: Ints  # of each group
+    since: Ints  # the tick before its first
+    leader: Ints  # of each group while neurons fire, and otherwise -1
+    bar: Floats  # the total that it takes to lead a group
+    world: Ints  # the environment's state, if there is one
+    senses: Floats  # and the input vector that it supplies
 
 
-def quiet(capacity: int, groups: int) -> Activity:
+def quiet(wiring: Wiring, capacity: int) -> Activity:
     """The state before an episode, with room for that many neurons in each list."""
     slots = 1 << (capacity - 1).bit_length()
 
     def ints(*shape: int) -> Ints:
         return np.zeros(shape, np.int64)
 
-    return Activity(
-        *(ints(10), np.zeros(1), ints(capacity), np.zeros(capacity), ints(3, slots), np.zeros(capacity)),
-        *(ints(capacity), ints(3, slots), ints(capacity), ints(groups)),
+    activity = Activity(
+        counts=ints(TRACE_BASE + 1),
+        time=np.zeros(1),
+        old=ints(capacity),
+        level=np.zeros(capacity),
+        new=ints(2, slots) - 1,
+        total=np.zeros(capacity),
+        fired=ints(capacity),
+        trace=ints(2, slots) - 1,
+        turns=ints(capacity),
+        since=ints(capacity),
+        leader=ints(wiring.groups) - 1,
+        bar=np.full(wiring.groups, THRESHOLD),
+        world=ints(0),
+        senses=np.zeros(0),
     )
+    if wiring.world >= 0:
+        world = list(WORLDS.values())[wiring.world]
+        activity = activity._replace(world=world.start(), senses=np.zeros(len(world.inputs)))
+        activity.counts[AT_GOAL] = world.step(activity.world, 0, activity.senses)
+    return activity
 
 
 @jitable
 def reset(activity: Activity) -> None:
-    for place in range(len(activity.counts)):
-        activity.counts[place] = 0
+    """Forgets an episode, in a time that depends on nothing. An environment is its owner's to reset."""
+    counts = activity.counts
+    counts[NEW_BASE] += counts[NEW]
+    counts[TRACE_BASE] += counts[TRACE]
+    for place in range(NEW_BASE):
+        counts[place] = 0
     activity.time[0] = 0.0
 
 
 @jitable
-def instruction(wiring: Wiring, activity: Activity, vectors: Floats, limit: float) -> int:
-    """Uses the next connection and gives its wire, or lets the neurons fire and gives -1."""
-    counts = activity.counts
+def proceed(wiring: Wiring, activity: Activity, vectors: Floats, limit: float, until: int) -> bool:
+    """Uses connections up to the tick `until`. If the step has none left before that, fires and says so."""
+    counts, new, total = activity.counts, activity.new, activity.total
     if not counts[UNDER_WAY]:
         begin_step(wiring, activity, vectors)
-    counts[TICK] += 1
     while counts[SOURCE] < counts[OLD]:
-        source = counts[SOURCE]
-        for wire in range(counts[WIRE], wires_from(wiring, activity.old[source])[1]):
-            target, weight, cost = wire_at(wiring, wire)
+        first, stop = wires_from(wiring, activity.old[counts[SOURCE]])
+        level, base = activity.level[counts[SOURCE]], counts[NEW_BASE]
+        wire, tick, reached, time = counts[WIRE], counts[TICK], counts[NEW], activity.time[0]
+        while wire < stop and tick < until:
+            target, weight, cost = wire_at(wiring, wire, first)
+            wire += 1
             if weight != 0:
-                counts[WIRE] = wire + 1
-                activity.time[0] += cost
-                _deliver(wiring, activity, target, activity.level[source] * weight)
-                return wire
-        _turn_to(wiring, activity, source + 1)
+                tick += 1
+                time += cost
+                place = _enrolled(new, base, reached, target)
+                if place == reached:
+                    reached += 1
+                    total[place] = level * weight
+                else:
+                    total[place] = combined(total[place], level * weight, multiplies(wiring, target))
+        counts[WIRE], counts[TICK], counts[NEW], activity.time[0] = wire, tick, reached, time
+        if tick == until:
+            return False
+        _turn_to(wiring, activity, counts[SOURCE] + 1)
     _fire(wiring, activity, limit)
-    return -1
+    if wiring.world >= 0:
+        counts[AT_GOAL] = step_world(wiring.world, activity.world, answer_bits(wiring, activity), activity.senses)
+    return True
 
 
 @jitable
@@ -84,7 +121,7 @@ def begin_step(wiring: Wiring, activity: Activity, vectors: Floats) -> None:
     while given < len(wiring.given) or fired < counts[FIRED]:  # merges two lists that are in node order
         if fired == counts[FIRED] or (given < len(wiring.given) and wiring.given[given] < activity.fired[fired]):
             neuron, feed = wiring.given[given], wiring.feed[given]
-            level = 1.0 if feed < 0 else vectors[row, feed]
+            level = 1.0 if feed < 0 else activity.senses[feed] if wiring.world >= 0 else vectors[row, feed]
             given += 1
         else:
             neuron, level = activity.fired[fired], 1.0
@@ -92,10 +129,21 @@ def begin_step(wiring: Wiring, activity: Activity, vectors: Floats) -> None:
         if level != 0:
             activity.old[count], activity.level[count] = neuron, level
             count += 1
+    counts[NEW_BASE] += counts[NEW]
     counts[OLD], counts[NEW], counts[UNDER_WAY] = count, 0, 1
     counts[STEP] += 1
     activity.time[0] += 1
     _turn_to(wiring, activity, 0)
+
+
+@jitable
+def answer_bits(wiring: Wiring, activity: Activity) -> int:
+    """The outputs that fired in the last step, for nets with fewer than 63."""
+    bits = 0
+    for place in range(activity.counts[FIRED]):
+        for output in range(len(wiring.outputs)):
+            bits |= int(wiring.outputs[output] == activity.fired[place]) << output
+    return bits
 
 
 @jitable
@@ -105,7 +153,7 @@ def combined(total: float, amount: float, multiplying: bool) -> float:
 
 @jitable
 def excites(total: float) -> bool:
-    return total >= THRESHOLD - TOLERANCE
+    return total >= THRESHOLD
 
 
 @jitable
@@ -114,72 +162,48 @@ def _turn_to(wiring: Wiring, activity: Activity, source: int) -> None:
     counts[SOURCE] = source
     if source < counts[OLD]:
         counts[WIRE] = wires_from(wiring, activity.old[source])[0]
-        place = _enrolled(activity.trace, counts[TRACE], activity.old[source])
+        place = _enrolled(activity.trace, counts[TRACE_BASE], counts[TRACE], activity.old[source])
         if place == counts[TRACE]:
             counts[TRACE] += 1
-            activity.turns[place] = 0
+            activity.turns[place], activity.since[place] = 0, counts[TICK]
         activity.turns[place] += 1
 
 
 @jitable
-def _deliver(wiring: Wiring, activity: Activity, neuron: int, amount: float) -> None:
-    place = _enrolled(activity.new, activity.counts[NEW], neuron)
-    if place == activity.counts[NEW]:
-        activity.counts[NEW] += 1
-        activity.total[place] = amount
-    else:
-        activity.total[place] = combined(activity.total[place], amount, multiplies(wiring, neuron))
-
-
-@jitable
 def _fire(wiring: Wiring, activity: Activity, limit: float) -> None:
-    counts, new, total, leader = activity.counts, activity.new, activity.total, activity.leader
+    counts, fired, leader, bar = activity.counts, activity.fired, activity.leader, activity.bar
     count = 0
-    for place in range(counts[NEW]):  # `fired` first collects the places of the excited
-        if excites(total[place]):
-            activity.fired[count] = place
-            count += 1
-            group = group_of(wiring, new[MEMBER, place])
-            if group >= 0:
-                leader[group] = place
-    excited, count = count, 0
-    for index in range(excited if wiring.groups else 0):
-        place = activity.fired[index]
-        group = group_of(wiring, new[MEMBER, place])
-        if group >= 0 and _beats(activity, place, leader[group]):
-            leader[group] = place
-    for index in range(excited):
-        place = activity.fired[index]
-        neuron = new[MEMBER, place]
+    for place in range(counts[NEW]):
+        neuron, total = activity.new[MEMBER, place], activity.total[place]
         group = group_of(wiring, neuron)
-        if group < 0 or leader[group] == place:
-            activity.fired[count] = neuron
-            count += 1
-            if neuron == wiring.halt:
-                counts[STATUS] = HALTED
+        if total >= (THRESHOLD if group < 0 else bar[group]):
+            if group < 0 or leader[group] < 0:
+                fired[count] = neuron  # a group's first only holds the place for its leader
+                count += 1
+            if group >= 0 and (leader[group] < 0 or total > bar[group] or neuron < leader[group]):
+                leader[group], bar[group] = neuron, total
+    for place in range(count):
+        group = group_of(wiring, fired[place])
+        if group >= 0:
+            fired[place], leader[group], bar[group] = leader[group], -1, THRESHOLD
+        if fired[place] == wiring.halt:
+            counts[STATUS] = HALTED
     _sort(activity.fired, count)
-    counts[FIRED], counts[UNDER_WAY] = count, 0
+    counts[FIRED], counts[UNDER_WAY], counts[TICK] = count, 0, counts[TICK] + 1
     if activity.time[0] > limit:
         counts[STATUS] = TIME_LIMIT
 
 
 @jitable
-def _beats(activity: Activity, place: int, other: int) -> bool:
-    if activity.total[place] == activity.total[other]:
-        return bool(activity.new[MEMBER, place] < activity.new[MEMBER, other])
-    return bool(activity.total[place] > activity.total[other])
-
-
-@jitable
-def _enrolled(roll: Ints, count: int, neuron: int) -> int:
+def _enrolled(roll: Ints, base: int, count: int, neuron: int) -> int:
     """The neuron's place in the roll. That is `count` if it has just been added."""
     mask = roll.shape[1] - 1
     home = neuron & mask
-    while roll[SLOT, home] < count and roll[HOME, roll[SLOT, home]] == home:
-        if roll[MEMBER, roll[SLOT, home]] == neuron:
-            return int(roll[SLOT, home])
+    while roll[SLOT, home] >= base:
+        if roll[MEMBER, roll[SLOT, home] - base] == neuron:
+            return int(roll[SLOT, home] - base)
         home = (home + 1) & mask
-    roll[MEMBER, count], roll[HOME, count], roll[SLOT, home] = neuron, home, count
+    roll[MEMBER, count], roll[SLOT, home] = neuron, base + count
     return count
 
 

@@ -110,7 +110,7 @@ def big_net(shell: Shell, note: str) -> None:
 
 def search(shell: Shell, note: str) -> None:
     idle(1.5)
-    report(f"first switch to Search{note}", drawn(lambda: shell.switch_to("Search")), "ms")
+    report(f"first switch to Search{note}", drawn(lambda: shell.switch_to("Levin")), "ms")
     view: Any = shell.view
     view.max_length.setText("20")
     start = drawn(view.start)

@@ -19,7 +19,7 @@ from levinscope.engine.slim.formats import as_node_link, from_graph
 def either_way(request, monkeypatch):
     Episode(Circuit(open_document(examples("nets")["xor"])), [[0, 0]]).compile()
     if request.param == "python":
-        monkeypatch.setattr(episode_module._advance, "_compiled", None)
+        monkeypatch.setattr(episode_module.advance_net, "_compiled", None)
 
 
 def test_stored_episodes(either_way):
@@ -45,7 +45,7 @@ def test_the_threshold_forgives_rounding():
 @pytest.mark.parametrize("name", examples("nets"))
 def test_each_example_net_solves_its_examples(name):
     net = open_document(examples("nets")[name])
-    assert [trial.solved for trial in last(trials(Circuit(net)))] == [True] * len(net.examples)
+    assert [trial.solved for trial in last(trials(Circuit(net)))] == [True] * (len(net.examples) or 1)
 
 
 def test_a_net_is_saved_whole():

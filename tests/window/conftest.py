@@ -31,7 +31,7 @@ class User:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=90_000)
 
     def press(self, name, times=1):
-        button = (self.shell.bar.buttons | self.shell.bar.tabs)[name]
+        button = (self.shell.bar.buttons | self.shell.bar.tabs | self.shell.bar.pages)[name]
         assert button.isVisible()
         for _ in range(times):
             self.click(button)
@@ -68,16 +68,21 @@ class User:
         )
         QApplication.sendEvent(widget, event)
 
-    def keys(self, *names):
+    def activate(self):
+        """What a window manager does when a dialog closes."""
         if not QApplication.activeModalWidget() and not self.shell.isActiveWindow():
             self.shell.activateWindow()
             self.until(self.shell.isActiveWindow)
+
+    def keys(self, *names):
+        self.activate()
         for name in names:
             combination = QKeySequence(name)[0]
             QTest.keyClick(QApplication.focusWidget() or self.shell, combination.key(), combination.keyboardModifiers())
             QApplication.processEvents()
 
     def type(self, widget, text, replace=True):
+        self.activate()
         widget.setFocus()
         if replace:
             QTest.keyClick(widget, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
@@ -103,7 +108,10 @@ class User:
         """Types into the open form and presses Enter."""
         form = QApplication.activeModalWidget()
         for label, text in texts.items():
-            self.type(form.fields[label.replace("_", " ")], str(text))
+            if (label := label.replace("_", " ")) in form.switches:
+                self.click(form.switches[label].buttons[text])
+            else:
+                self.type(form.fields[label], str(text))
         QTest.keyClick(form, Qt.Key.Key_Return)
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -1,0 +1,1 @@
+"""Views of SLIM nets that learn, and of Spread at scale."""
