@@ -1,6 +1,7 @@
 """Opens any file that Levinscope reads, telling its kind from what it holds."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,26 @@ from levinscope.engine.machine.program import Program, read_program
 from levinscope.engine.machine.settings import LIMITS, Machine
 from levinscope.engine.searches.results import SearchResult, read_search
 from levinscope.engine.slim.formats import from_graphml, from_node_link
-from levinscope.engine.slim.net import Net
+from levinscope.engine.slim.net import Net, Vectors
+from levinscope.engine.slim.tasks import NetTask, header_of, task_from_json, task_from_table
 
-Document = Program | Net | SearchResult
 
-KINDS: dict[type, str] = {Program: "a program", Net: "a SLIM net", SearchResult: "search results"}
+@dataclass(frozen=True)
+class NetOnInputs:
+    """A net, to be opened on one of its examples."""
+
+    net: Net
+    inputs: Vectors
+
+
+Document = Program | Net | NetOnInputs | NetTask | SearchResult
+
+KINDS: dict[type, str] = {
+    Program: "a program",
+    Net: "a SLIM net",
+    NetTask: "a task for nets",
+    SearchResult: "search results",
+}
 
 
 def open_document(path: Path) -> Document:
@@ -22,11 +38,23 @@ def open_document(path: Path) -> Document:
         return read_document(read_text(path))
 
 
+def open_net_task(path: Path) -> NetTask:
+    """From a task's file, or from a net's examples."""
+    with naming(path):
+        text = read_text(path)
+        document = read_document(text) if re.match(r"\s*[{<]", text) else task_from_table(text)
+        if isinstance(document, Net):
+            return NetTask(path.stem, () if document.world else document.examples, document.world)
+        if not isinstance(document, NetTask):
+            raise InputError(f"this is {KINDS[type(document)]}, not a task for nets")
+        return document
+
+
 def read_document(text: str) -> Document:
     if re.match(r"\s*<", text):
         return from_graphml(text.strip())
     if not re.match(r"\s*\{", text):
-        return read_program(text)
+        return task_from_table(text) if header_of(text) else read_program(text)
     data, *more = json_values(text)
     if "storage" in data:
         return _blog_log(data)
@@ -34,11 +62,15 @@ def read_document(text: str) -> Document:
         raise InputError(f"this holds {1 + len(more):,} JSON values, where one is expected")
     if "nodes" in data:
         return from_node_link(data)
+    if isinstance(data.get("net"), dict):  # what `slim search` and `slim powerplay` print
+        return from_node_link(data["net"])
     if "phases" in data:
         return read_search(data)
     if "program" in data:
         return _solution(data)
-    raise InputError("this JSON is not a program, a net, search results or a run log")
+    if "examples" in data:
+        return task_from_json(data)
+    raise InputError("this JSON is not a program, a net, a task, search results or a run log")
 
 
 def _blog_log(first_line: dict[str, Any]) -> Program:

@@ -1,16 +1,17 @@
 """Background work. Long work is a generator that yields its progress every few hundredths of a second."""
 
+import math
 import os
 import threading
 import time
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from queue import SimpleQueue
 from typing import Generic, TypeVar
 
-from levinscope.engine.errors import whole
+from levinscope.engine.errors import InputError, whole
 
 T = TypeVar("T")
 Work = Generator[T, None, None]
@@ -19,13 +20,13 @@ Work = Generator[T, None, None]
 class Job(Generic[T]):
     """Runs work on a thread of its own. Poll `latest`; pause and stop take effect at the next yield."""
 
-    def __init__(self, work: Work[T]) -> None:
+    def __init__(self, work: Work[T], paused: bool = False) -> None:
         self.latest: T | None = None
         self.error: Exception | None = None
         self.seconds = 0.0  # without pauses, and without the compiling that comes before the first yield
         self.stopped = False
-        self._go = threading.Event()
-        self._go.set()
+        self._allowed = 0 if paused else math.inf  # how many more yields may be published
+        self._gate = threading.Condition()
         self._ended = threading.Event()
         # A daemon, because the compiler cannot be interrupted and must not hold up an exit.
         threading.Thread(target=self._run, args=(work,), name="levinscope job", daemon=True).start()
@@ -36,18 +37,26 @@ class Job(Generic[T]):
 
     @property
     def paused(self) -> bool:
-        return self.active and not self._go.is_set()
+        return self.active and self._allowed < math.inf
 
     def pause(self) -> None:
-        if not self.stopped:
-            self._go.clear()
+        self._allow(0)
 
     def resume(self) -> None:
-        self._go.set()
+        self._allow(math.inf)
+
+    def step(self) -> None:
+        """Goes on to one more yield, and pauses there."""
+        self._allow(1)
 
     def stop(self) -> None:
         self.stopped = self.stopped or not self._ended.is_set()
-        self._go.set()
+        self._allow(0)
+
+    def _allow(self, yields: float) -> None:
+        with self._gate:
+            self._allowed = yields
+            self._gate.notify()
 
     def wait(self, seconds: float | None = None) -> bool:
         """Whether the thread ended within that time."""
@@ -60,7 +69,9 @@ class Job(Generic[T]):
                 for progress in work:
                     if self.latest is not None:
                         self.seconds += time.perf_counter() - since
-                    self._go.wait()
+                    with self._gate:
+                        self._gate.wait_for(lambda: self._allowed or self.stopped)
+                        self._allowed -= 1
                     if self.stopped:
                         break
                     self.latest = progress
@@ -124,3 +135,34 @@ def in_order(chunks: Iterable[Iterator[T]], threads: int) -> Work[list[T]]:
                 else:
                     freed.append(piece)
             yield freed
+
+
+def for_seconds(work: Work[T], seconds: float | None) -> Work[T]:
+    """Cuts the work off after that long, not counting its compiling or any pause."""
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise InputError(f"seconds must be a number above 0, not {seconds:g}")
+
+    def cut() -> Work[T]:
+        with closing(work):
+            yield next(work)
+            left, since = seconds or math.inf, time.perf_counter()
+            for progress in work:
+                left -= time.perf_counter() - since
+                yield progress
+                if left <= 0:
+                    return
+                since = time.perf_counter()
+
+    return cut()
+
+
+def lingering(work: Work[T], news: Callable[[T], object], seconds: float) -> Work[T]:
+    """Waits whenever `news` changes, for work that would otherwise be over before anyone saw it."""
+    known = None
+    with closing(work):
+        for progress in work:
+            changed, known = news(progress) != known, news(progress)
+            yield progress
+            for _ in range(round(seconds / 0.02) * changed):
+                time.sleep(0.02)
+                yield progress

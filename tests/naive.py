@@ -206,3 +206,20 @@ def spread(graph, inputs, time_limit):
                 "fired": history,
                 "trace": sorted(map(list, trace)),
             }
+
+
+def solves(graph, example, time_limit):
+    result = spread(graph, example.inputs, time_limit)
+    return (result["status"], result["outputs"]) == ("halted", list(example.outputs)) and result["steps"] >= len(
+        example.inputs
+    )
+
+
+def consulted(graph, example, time_limit):
+    """The time, the neurons that were sources, and those that were so in a step that did not halt."""
+    result, names = spread(graph, example.inputs, time_limit), [n for n in graph if graph.nodes[n]["role"] == "input"]
+    steps = []
+    for step, fired in enumerate([[], *result["fired"][:-1]]):
+        vector = example.inputs[min(step, len(example.inputs) - 1)]
+        steps.append({"one", *fired, *(name for name, x in zip(names, vector, strict=True) if x)})
+    return result["time"], set().union(*steps), set().union(*steps[:-1])

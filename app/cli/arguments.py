@@ -68,8 +68,17 @@ def _task(parser: Parser, work_tape: str) -> None:
     _machine(parser, work_tape)
     parser.add_argument("--examples", metavar="RULE", help="sums, sums:5,17/13,55, random:N, weights, first:N or all")
     parser.add_argument("--keep", type=number, metavar="N", help="list N fits and N that generalize (1000)")
-    parser.add_argument("--threads", type=number, metavar="N", help="how many threads (one for each core)")
+    _threads(parser)
     _seed(parser)
+
+
+def _threads(parser: Parser) -> None:
+    parser.add_argument("--threads", type=number, metavar="N", help="how many threads (one for each core)")
+
+
+def _seconds(parser: Parser, default: float | None) -> None:
+    about = f"stop after this long, compiling aside ({f'{default:g}' if default else 'no limit'})"
+    parser.add_argument("--seconds", type=float, default=default, metavar="S", help=about)
 
 
 def _seed(parser: Parser) -> None:
@@ -96,4 +105,31 @@ def _slim(commands: Any) -> None:
     parser.add_argument("--neurons", type=number, default=10**9, metavar="N", help="a billion by default")
     parser.add_argument("--fan-out", type=number, default=1000, metavar="N", help="connections from each (1000)")
     parser.add_argument("--compare", action="store_true", help="also time matrix products, at sizes that fit")
+    _seed(parser)
+    _learning(commands)
+
+
+def _learning(commands: Any) -> None:
+    parser = _command(commands, "search", "slim_search", "grow a net for a task by universal search")
+    parser.add_argument("task", metavar="TASK|FILE", help="a built-in task such as xor or maze, or JSON or CSV")
+    parser.add_argument("--hidden", type=number, metavar="N", help="the most hidden neurons (16)")
+    parser.add_argument("--weights", metavar="0:0.8,1:0.1,-1:0.1", help="weight values and their probabilities")
+    parser.add_argument("--groups", default="", metavar="h0,h1;y0,y1", help="winner-take-all groups")
+    parser.add_argument("--cost", default="1", metavar="C|distance", help="the time that a use costs (1)")
+    parser.add_argument("--out", type=Path, metavar="NET", help="save the net")
+    _seconds(parser, None)
+    _threads(parser)
+    _seed(parser)
+    parser = _command(commands, "powerplay", "slim_powerplay", "let a net invent its own tasks")
+    parser.add_argument("--tasks", type=number, default=100, metavar="N", help="how many (100)")
+    parser.add_argument("--out", type=Path, metavar="NET", help="save the net, with its tasks as examples")
+    _seconds(parser, None)
+    _seed(parser)
+    parser = _command(commands, "bias", "slim_bias", "measure bias shifts over lists of related tasks")
+    parser.add_argument("tasks", nargs="*", metavar="TASK|FILE", help="a list of your own")
+    parser.add_argument("--rate", type=float, default=0.2, help="how far probabilities move (0.2)")
+    _threads(parser)
+    parser = _command(commands, "wires", "slim_wires", "measure whether paying for wire shortens it")
+    parser.add_argument("--layouts", type=number, default=6, metavar="N", help="random placings of the neurons (6)")
+    _threads(parser)
     _seed(parser)

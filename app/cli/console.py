@@ -30,6 +30,12 @@ def no_such(word: str, kind: str) -> InputError:
     return InputError(f"{word}: there is no such file or example; the examples are {', '.join(names)}")
 
 
+def check_writable(path: Path | None) -> None:
+    """Before long work, so that none of it is lost to a slip in the name."""
+    if path and (path.is_dir() or not os.access(path.resolve().parent, os.W_OK)):
+        raise InputError(f"{path}: cannot write there")
+
+
 def given(arguments: Namespace, *names: str) -> dict[str, Any]:
     """The flags that were typed, so that the others keep the engine's defaults."""
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}

@@ -5,15 +5,15 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPixmap
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem
 
 from levinscope.app.window.bars import Bars
 from levinscope.app.window.picture import Sketch
-from levinscope.app.window.tables import Column, Index, Records
+from levinscope.app.window.tables import Column, Index, RecordTable
 from levinscope.app.window.theme import look
-from levinscope.app.window.widgets import Label, table
+from levinscope.app.window.widgets import Label
 from levinscope.engine.machine.assembly import as_cells
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.tasks import Task
@@ -42,13 +42,11 @@ class Solutions(QStackedWidget):
         verdict = Column("Verdict", lambda s: not s.generalizes, self._verdict, True, colour=_verdict_colour)
         program = Column("Program", lambda s: (len(s.program), s.program), lambda s: as_cells(s.program), True)
         self.goes_on = Column("Goes on", lambda s: 0, self._continuation, True, "Its next weights, were there more")
-        columns = [program, Column("Weights", lambda s: not s.generalizes, "", True), verdict, self.goes_on]
-        self.model: Records[Any] = Records([*columns, *(METRICS[name] for name in metrics)])
-        self.table = table("Solutions")
-        self.table.setModel(self.model)
+        columns = [program, Column("Weights", lambda s: not s.generalizes, "", True, width=96), verdict, self.goes_on]
+        self.table = RecordTable("Solutions", *columns, *(METRICS[name] for name in metrics))
+        self.model = self.table.records
         self.table.setItemDelegateForColumn(THUMBNAIL, Thumbnails(self))
-        self.table.setSortingEnabled(True)
-        self.table.doubleClicked.connect(self._open)
+        self.table.opened.connect(self._open)
         self.hint = Label(hint, "note", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(self.hint)
@@ -63,31 +61,16 @@ class Solutions(QStackedWidget):
         self.setCurrentWidget(self.hint)
 
     def show_solutions(self, solutions: Sequence[Any]) -> None:
-        if solutions is self.model.records or not solutions:
-            return
-        first = not self.model.records
-        self.model.extend_to(solutions)
-        self.setCurrentWidget(self.table)
-        metrics = self.table.fontMetrics()
-        for index, column in enumerate(self.model.columns):  # Qt's own way would ask every cell in sight
-            texts = ["0," * 10] if column is self.goes_on else [column.shown(s) for s in (solutions[0], solutions[-1])]
-            width = max(map(metrics.horizontalAdvance, [column.head + " ", *texts])) + look.px(16)
-            width = look.px(110) if index == THUMBNAIL else width
-            self.table.setColumnWidth(index, width if first else max(width, self.table.columnWidth(index)))
+        if solutions:
+            self.table.show_records(solutions)
+            self.setCurrentWidget(self.table)
 
     def thumbnail(self, row: int, size: QSize) -> QPixmap:
         weights = self._glimpses(_Key(self.model.record(row)))[0]
         return _thumbnail(weights, size.width(), size.height(), self.devicePixelRatioF(), look.colours.faint)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.table.currentIndex().isValid():
-            self._open(self.table.currentIndex())
-        else:
-            super().keyPressEvent(event)
-
-    def _open(self, index: QModelIndex) -> None:
+    def _open(self, solution: Any) -> None:
         assert self._program_of
-        solution = self.model.record(index.row())
         self.opened.emit(self._program_of(solution), f"Solution for {self._task}")
 
     def _verdict(self, solution: Any) -> str:
@@ -95,7 +78,9 @@ class Solutions(QStackedWidget):
         return ("✓ " if solution.generalizes else "") + self._task.verdict(solution.generalizes)
 
     def _continuation(self, solution: Any) -> str:
-        return as_cells(self._glimpses(_Key(solution))[1]) or "no further"
+        return (
+            as_cells(self._glimpses(_Key(solution))[1]) or "no further" if self._task and self._task.shows_all else ""
+        )
 
     def _glimpse(self, key: "_Key") -> tuple[tuple[int, ...], list[int]]:
         """A solution's weights, and how they go on."""

@@ -1,5 +1,7 @@
 """The picture of a net: zoom, pan, and the gestures that select and edit."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainterPath, QWheelEvent
@@ -10,7 +12,8 @@ from levinscope.app.window.picture import Picture, Sketch, sentence_height
 from levinscope.app.window.theme import look
 from levinscope.engine.slim.episode import Circuit
 from levinscope.engine.slim.layout import positions
-from levinscope.engine.slim.moment import Moment
+from levinscope.engine.slim.moment import Moment, at_rest
+from levinscope.engine.slim.net import Net
 
 RIM = 8
 HOW_TO_BUILD = "Double-click to add a neuron. Drag from a neuron's rim, or with Shift, to connect it."
@@ -23,8 +26,9 @@ class Canvas(Picture):
     dragged = Signal(int, tuple)  # a neuron, and by how much
     joined = Signal(int, int)
 
-    def __init__(self) -> None:
+    def __init__(self, editable: bool = True) -> None:
         super().__init__("Net", 200)
+        self._editable = editable
         self.moment: Moment | None = None
         self.only_trace = False
         self._circuit: Circuit | None = None
@@ -51,11 +55,18 @@ class Canvas(Picture):
         self.only_trace = only
         self.restyle()
 
-    def fit(self) -> None:
-        """A net of a few neurons is given room to grow."""
+    def show_still(self, net: Net, overlay: Callable[[Circuit], Overlay]) -> None:
+        """The net alone, with no episode under way."""
+        circuit = Circuit(net)
+        self.show_circuit(circuit)
+        self.overlay = overlay(circuit)
+        self.show_moment(at_rest(circuit))
+
+    def fit(self, also: Sequence[Sequence[float]] = ()) -> None:
+        """Takes in the net, and any other points. A net of a few neurons is given room to grow."""
         corner = self._points.max(axis=0)
         room = [corner - [6, 0], corner + [0, 4]] if len(self._points) < 3 else []  # noqa: RUF005
-        self._framed, self._zoom, self._pan = np.array([*self._points, *room]), 1.0, QPointF()
+        self._framed, self._zoom, self._pan = np.array([*self._points, *room, *also]), 1.0, QPointF()
         self.restyle()
 
     @property
@@ -81,7 +92,7 @@ class Canvas(Picture):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point, geometry = self.point(event), self.painter.geometry
-        self._held = geometry.neuron_at(point, RIM)
+        self._held = geometry.neuron_at(point, RIM) if self._editable else None
         self._grip = self._pointer = point
         self._gesture = ""
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)

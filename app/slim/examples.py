@@ -6,21 +6,24 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView, QVBoxLayout, QWidget
 
 from levinscope.app.window.errand import Errand
 from levinscope.app.window.tables import Column, Index, Records, Role
 from levinscope.app.window.theme import look
-from levinscope.app.window.widgets import table
+from levinscope.app.window.widgets import plain_table
 from levinscope.engine.errors import InputError
-from levinscope.engine.slim.episode import Circuit, Trial, trials
+from levinscope.engine.slim.edits import BLANK
+from levinscope.engine.slim.episode import Circuit
 from levinscope.engine.slim.formats import read_examples
 from levinscope.engine.slim.net import Example, Vectors, read_vectors, vectors_text
+from levinscope.engine.slim.trials import Trial, task_list, trials, unaffected
 
 
 class Row(NamedTuple):
     example: Example
     trial: Trial | None
+    listed: bool = False  # on the selected connection's task list
 
 
 def bits(values: tuple[int, ...] | list[int]) -> str:
@@ -36,6 +39,7 @@ COLUMNS = (
         "{}",
         colour=lambda row: row.trial and (look.colours.next if row.trial.solved else look.colours.alarm),
     ),
+    Column("", lambda row: "●" if row.listed else "", "{}", colour=lambda row: look.colours.label),
 )
 
 
@@ -67,10 +71,12 @@ class Examples(QWidget):
         super().__init__()
         self.model = Editable(COLUMNS)
         self.model.typed.connect(self._take, Qt.ConnectionType.QueuedConnection)  # once its editor has closed
-        self.table = table("Examples")
+        self.table = plain_table(QTableView(), "Examples")
         self.table.setModel(self.model)
         header = self.table.horizontalHeader()
         header.setDefaultSectionSize(78)
+        header.setMinimumSectionSize(16)
+        header.resizeSection(3, 20)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().setDefaultSectionSize(24)
         self.table.selectionModel().currentRowChanged.connect(self._choose)
@@ -79,6 +85,8 @@ class Examples(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.table)
         self.trials: list[Trial] = []
+        self.net, self.remark = BLANK, ""
+        self._kept: list[Trial] | None = None  # from before an edit
         self._errand = Errand(self, self._show_trials)
 
     @property
@@ -87,9 +95,22 @@ class Examples(QWidget):
         return f"{sum(trial.solved for trial in self.trials):,} of {count:,} solved" if count else "none"
 
     def show_circuit(self, circuit: Circuit) -> None:
+        self._kept = unaffected(self.net, self.trials, circuit.net) if self.trials else None
         self.net, self.trials = circuit.net, []
         self.model.replace([Row(example, None) for example in circuit.net.examples])
-        self._errand.begin(trials(circuit))
+        self._errand.begin(trials(circuit, self._kept or ()))
+
+    @property
+    def rerun(self) -> int:
+        """How many examples the last edit made run."""
+        return len(self.trials) - len(set(self.trials).intersection(self._kept or ()))
+
+    def show_task_list(self, source: int | None) -> None:
+        listed = set() if source is None else set(task_list(self.trials, source))
+        self.remark = "" if self._kept is None else f" · {self.rerun:,} run again"
+        self.remark += "" if source is None else f" · ● {len(listed):,} depend on it"
+        rows = zip_longest(self.net.examples, self.trials[: len(self.net.examples)])
+        self.model.extend_to([Row(example, trial, i in listed) for i, (example, trial) in enumerate(rows)])
 
     def add(self, inputs: Vectors) -> None:
         self.edited.emit((*self.net.examples, Example(inputs, (0,) * len(self.net.having("output")))))
@@ -129,6 +150,4 @@ class Examples(QWidget):
 
     def _show_trials(self, done: list[Trial]) -> None:
         self.trials = list(done)
-        rows = zip_longest(self.net.examples, self.trials[: len(self.net.examples)])
-        self.model.extend_to([Row(*row) for row in rows])
         self.tried.emit()

@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QStackedWidget, QTableView, QVBoxLayout, QWidget
 
 from levinscope.app.slim.lists import Lists
 from levinscope.app.slim.painter import CURRENT, LIT, USED, Overlay
 from levinscope.app.window.errand import Errand
 from levinscope.app.window.tables import Column, Records
-from levinscope.app.window.widgets import Label, Note, Switch, button, field, row, table
+from levinscope.app.window.widgets import Label, Note, Switch, button, field, plain_table, row
 from levinscope.engine.errors import InputError
 from levinscope.engine.slim.compare import Comparison, compare
-from levinscope.engine.slim.episode import Episode, Trial
+from levinscope.engine.slim.episode import Episode
 from levinscope.engine.slim.moment import Moment, listed
 from levinscope.engine.slim.net import read_vectors, vectors_text
+from levinscope.engine.slim.trials import Trial
 from levinscope.engine.text import counted, signed
 
 HEADS = {
@@ -40,7 +41,11 @@ class Inspector(QWidget):
         self.comparison: Comparison | None = None
         self._trials: list[Trial] = []
         self.mode = Switch("Show", ["Spread", *HEADS])
-        self.lists, self.table, self.summary = Lists(), table("Connections"), Note(align=Qt.AlignmentFlag.AlignLeft)
+        self.lists, self.table, self.summary = (
+            Lists(),
+            plain_table(QTableView(), "Connections"),
+            Note(align=Qt.AlignmentFlag.AlignLeft),
+        )
         self.model: Records[tuple[Any, ...]] = Records([])
         self.table.setModel(self.model)
         self.table.setSortingEnabled(True)
@@ -123,7 +128,7 @@ class Inspector(QWidget):
 
     def _show_totals(self, moment: Moment) -> None:
         circuit = moment.episode.circuit
-        each = np.array([np.zeros_like(moment.uses), *(trial.uses for trial in self._trials)])
+        each = np.array([np.zeros_like(moment.uses), *(trial.uses(circuit) for trial in self._trials)])
         totals = each.sum(axis=0)
         self._fill(np.argsort(totals, kind="stable"), totals, (each > 0).sum(axis=0), circuit.wiring.weight)
         unused = [circuit.wire_name(wire) for wire in np.flatnonzero(totals == 0).tolist()]

@@ -133,9 +133,10 @@ class SlimView(View):
         return {title_of(name): partial(open_document, path) for name, path in examples("nets").items()}
 
     def show_document(self, document: Any) -> None:
-        self._saved: Net = document
-        self._selected, self._breaks = (), set()
-        self._show_circuit(Circuit(document), document.first_inputs())
+        net, inputs = (document, document.first_inputs()) if isinstance(document, Net) else vars(document).values()
+        self._saved: Net = net
+        self._selected, self._breaks, self.table.trials = (), set(), []
+        self._show_circuit(Circuit(net), inputs)
         self.editing.history.clear()
         self.canvas.fit()
 
@@ -182,6 +183,7 @@ class SlimView(View):
         elif wire is not None:
             self._selected = self.circuit.connection(wire).source, self.circuit.connection(wire).target
         self.inspector.mark(wire)
+        self._show_task_list()
         self.timeline.refresh()
         self._show_marks()
         self.changed.emit()
@@ -256,8 +258,13 @@ class SlimView(View):
         return spike_lanes(self.transport.replay, self.episode, chosen)
 
     def _show_trials(self) -> None:
-        self._examples.note.setText(self.table.summary)
+        self._show_task_list()
         self.inspector.show_trials(self.table.trials)
+
+    def _show_task_list(self) -> None:
+        wire = self._numbers(self._selected)[1]
+        self.table.show_task_list(None if wire is None else int(self.circuit.source[wire]))
+        self._examples.note.setText(self.table.summary + self.table.remark)
 
     def _show_moment(self) -> None:
         assert self.transport.replay

@@ -43,7 +43,13 @@ SECTIONS = {
     "Machine": {"Machine": "machine.view:MachineView"},
     "Search": {"Levin": "search.view:SearchView"},
     "SLIM net": {"SLIM net": "slim.view:SlimView"},
-    "Learning": {"Scale": "learning.scale:ScaleView"},
+    "Learning": {
+        "Net search": "learning.search:NetSearchView",
+        "Bias shift": "learning.bias:BiasView",
+        "Wire cost": "learning.wires:WiresView",
+        "PowerPlay": "learning.powerplay:PowerPlayView",
+        "Scale": "learning.scale:ScaleView",
+    },
 }
 VIEWS = {name: place for pages in SECTIONS.values() for name, place in pages.items()}
 FORWARD, BACKWARD = "view.transport.can_advance", "view.transport.can_retreat"
@@ -82,6 +88,7 @@ ACTIONS = (
     Action("breakpoint", "Run", "Toggle breakpoint", "F9", "view.toggle_breakpoint", "view.transport.replay"),
     Action("watch", "Run", "Watch or trace a cell or weight…", "Shift+F9", "view.ask_place", "view.transport.replay"),
     Action("start", "Search", "Start", "Ctrl+Return", "view.start", "view.can_start"),
+    Action("crawl", "Search", "Step the search", "Ctrl+Shift+Return", "view.crawl", "view.can_crawl", short="Step"),
     Action("pause", "Search", "Pause", "Ctrl+P", "view.pause_or_resume", "view.working"),
     Action("stop", "Search", "Stop", "Ctrl+.", "view.stop", "view.working"),
     *(Action(name, "View", name, f"Ctrl+{i}", "enter", "", (name,)) for i, name in enumerate(SECTIONS, 1)),

@@ -14,7 +14,7 @@ from levinscope.app.window.widgets import Note, button
 SLOWEST = 0.5
 NOTCHES = 4  # for each doubling
 DOUBLINGS = 25
-ORDER = ("reset", "reverse", "unspread", "back", "step", "spread", "play", "run", "start", "pause", "stop")
+ORDER = ("reset", "reverse", "unspread", "back", "step", "spread", "play", "run", "start", "crawl", "pause", "stop")
 
 
 class Bar(QFrame):

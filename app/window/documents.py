@@ -7,18 +7,25 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from levinscope.app.window.view import View
 from levinscope.app.window.widgets import Button, ask
-from levinscope.engine.documents import Document, open_document, read_document
+from levinscope.engine.documents import Document, NetOnInputs, open_document, read_document
 from levinscope.engine.errors import InputError
 from levinscope.engine.files import write_file
 from levinscope.engine.machine.program import Program
 from levinscope.engine.searches.results import SearchResult
 from levinscope.engine.slim.net import Net
+from levinscope.engine.slim.tasks import NetTask
 
 if TYPE_CHECKING:
     from levinscope.app.window.shell import Shell
 
-HOMES: dict[type, str] = {Program: "Machine", Net: "SLIM net", SearchResult: "Levin"}
-OPENS = "Programs, nets and results (*.lsp *.json *.jsonl *.graphml *.txt);;All files (*)"
+HOMES: dict[type, str] = {
+    Program: "Machine",
+    Net: "SLIM net",
+    NetOnInputs: "SLIM net",
+    NetTask: "Net search",
+    SearchResult: "Levin",
+}
+OPENS = "Programs, nets and results (*.lsp *.json *.jsonl *.graphml *.csv *.txt);;All files (*)"
 
 
 class Documents:

@@ -22,9 +22,9 @@ class Errand(QObject):
         self._timer = QTimer(self, interval=every)
         self._timer.timeout.connect(self.poll)
 
-    def begin(self, work: Work[Any]) -> None:
+    def begin(self, work: Work[Any], paused: bool = False) -> None:
         self.stop()
-        self.job = Job(work)
+        self.job = Job(work, paused)
         self._timer.start()
 
     def stop(self) -> None:

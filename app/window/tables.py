@@ -3,8 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal, SignalInstance
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QTableView
+
+from levinscope.app.window.theme import look
+from levinscope.app.window.widgets import plain_table
 
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
@@ -19,6 +23,7 @@ class Column(NamedTuple):
     left: bool = False
     about: str = ""
     colour: Callable[[Any], str | None] | None = None
+    width: int = 0  # the least
 
     def shown(self, record: Any) -> str:
         if callable(self.text):
@@ -94,6 +99,46 @@ class Records(QAbstractTableModel, Generic[Row]):
             return list(range(len(self.records)))
         keys = [(value is None, value) for value in map(self.columns[column].value, self.records)]
         return sorted(range(len(keys)), key=keys.__getitem__, reverse=descending)
+
+
+class RecordTable(QTableView):
+    """A sortable table whose rows are chosen with a click, and opened with a double click or Enter."""
+
+    chosen = Signal(object)
+    opened = Signal(object)
+
+    def __init__(self, name: str, *columns: Column) -> None:
+        super().__init__()
+        plain_table(self, name)
+        self.records: Records[Any] = Records(columns)
+        self.setModel(self.records)
+        self.setSortingEnabled(True)
+        self.verticalHeader().setDefaultSectionSize(look.px(24))
+        self.selectionModel().currentRowChanged.connect(lambda index: self._send(self.chosen, index))
+        self.doubleClicked.connect(lambda index: self._send(self.opened, index))
+        self.show_records([])
+
+    def show_records(self, records: Sequence[Any]) -> None:
+        """Records that extend the ones on show keep the selection."""
+        known = self.records.records
+        if records and records is known:
+            return
+        (self.records.extend_to if len(records) >= len(known) > 0 else self.records.replace)(records)
+        measure = self.fontMetrics().horizontalAdvance  # Qt's own way would ask every cell in sight
+        for index, column in enumerate(self.records.columns):
+            texts = [column.head + " ", *(column.shown(record) for record in (*records[:2], *records[-2:]))]
+            width = max(column.width * look.zoom, *map(measure, texts)) + look.px(14)
+            self.setColumnWidth(index, round(max(width, self.columnWidth(index)) if known else width))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._send(self.opened, self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _send(self, signal: SignalInstance, index: QModelIndex) -> None:
+        if index.isValid():
+            signal.emit(self.records.record(index.row()))
 
 
 # Qt asks for seven roles of every cell, and plain ints compare much faster than its enums.

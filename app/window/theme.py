@@ -123,7 +123,7 @@ def _style_sheet(c: Colours, look: Look) -> str:
     QLineEdit:focus {{ border-color: {c.read}; }}
     QToolButton#page:focus, QToolButton:focus, QPushButton:focus, QToolButton#tab:focus, QToolButton#primary:focus {{
         border: 1px dashed {c.ink}; }}
-    QPlainTextEdit, QTableView {{ border: none; background: {c.paper}; }}
+    QPlainTextEdit, QTableView, QHeaderView {{ border: none; background: {c.paper}; }}
     #code {{ font-family: {", ".join(f'"{name}"' for name in MONOSPACE)}; font-size: {px(14)}px; }}
     QHeaderView::section {{ background: {c.paper}; color: {c.faint}; border: none;
         border-bottom: 1px solid {c.line}; padding: {px(3)}px {px(6)}px; font-size: {px(12)}px; }}

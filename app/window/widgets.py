@@ -161,8 +161,7 @@ def row(*parts: QWidget | None) -> QWidget:
     return result
 
 
-def table(name: str) -> QTableView:
-    result = QTableView()
+def plain_table(result: QTableView, name: str) -> QTableView:
     result.setAccessibleName(name)
     result.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
     result.setSelectionMode(QTableView.SelectionMode.SingleSelection)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from PySide6.QtCore import QTimer
+
 from levinscope.app.window.errand import Errand
 from levinscope.app.window.view import View
 from levinscope.app.window.widgets import Complaint
@@ -9,6 +11,7 @@ from levinscope.engine.errors import InputError
 from levinscope.engine.jobs import Job, Work
 
 POLL_MS = 100
+SLOW_MS = 350
 
 
 class WorkingView(View):
@@ -19,6 +22,9 @@ class WorkingView(View):
         self.complaint = Complaint()
         self.errand = Errand(self, self._poll, POLL_MS, always=True)
         self.errand.refused.connect(self.complaint.say)
+        self.slow = False  # whether the job is taken a yield at a time
+        self._pacer = QTimer(self, interval=SLOW_MS)
+        self._pacer.timeout.connect(self._take_one)
 
     @property
     def job(self) -> Job[Any] | None:
@@ -37,30 +43,55 @@ class WorkingView(View):
 
     @property
     def paused(self) -> bool:
-        return self.job is not None and self.job.paused
+        return self.job is not None and self.job.paused and not self._pacer.isActive()
 
     @property
     def can_start(self) -> bool:
         return not self.working
 
-    def start(self) -> None:
+    @property
+    def can_crawl(self) -> bool:
+        return "crawl" in self.buttons and (self.slow or not self.working)
+
+    def start(self, slow: bool = False) -> None:
+        self.slow = slow
+        self._pacer.stop()
         try:
             work = self.work()
         except InputError as error:
             self.complaint.say(error)
             return
         self.complaint.say()
-        self.errand.begin(work)
+        self.errand.begin(work, paused=slow)
         self.errand.poll()
+
+    def crawl(self) -> None:
+        """One step of the search itself."""
+        if not self.working:
+            self.start(slow=True)
+        self._pacer.stop()
+        self._take_one()
 
     def pause_or_resume(self) -> None:
-        if self.job:
+        if self.slow:
+            (self._pacer.start if self.paused else self._pacer.stop)()
+        elif self.job:
             (self.job.resume if self.job.paused else self.job.pause)()
-            self.errand.poll()
+        self.errand.poll()
 
     def stop(self) -> None:
-        self.errand.stop()
+        self.shut_down()
         self.errand.poll()
+
+    def shut_down(self) -> None:
+        super().shut_down()
+        self._pacer.stop()
+
+    def _take_one(self) -> None:
+        if self.job and self.working:
+            self.job.step()
+        else:
+            self._pacer.stop()
 
     def _poll(self, latest: Any) -> None:
         self.show_progress(latest)

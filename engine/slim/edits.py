@@ -93,6 +93,7 @@ def _rebuilt(
         Example(
             tuple(tuple(0 if i is None else vector[i] for i in inputs) for vector in example.inputs),
             tuple(0 if i is None else example.outputs[i] for i in outputs),
+            example.time_limit,
         )
         for example in net.examples
     )

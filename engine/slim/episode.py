@@ -13,7 +13,7 @@ from levinscope.engine.jobs import Work, last
 from levinscope.engine.replay import log_mark, played
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.formats import from_graph
-from levinscope.engine.slim.net import Connection, Example, Net, check_time_limit, plain
+from levinscope.engine.slim.net import Connection, Net, check_time_limit, plain
 from levinscope.engine.slim.spread import Activity
 from levinscope.engine.slim.wiring import Wiring, wiring_of
 
@@ -32,16 +32,6 @@ class EpisodeResult:
     outputs: list[int]
     fired: list[list[Hashable]]
     trace: list[list[Hashable]]
-
-
-@dataclass(frozen=True)
-class Trial:
-    """How a net did on one example."""
-
-    answer: list[int]
-    excuse: str  # why the answer does not count, if it does not
-    solved: bool
-    uses: Ints  # of each wire
 
 
 @Kernel
@@ -96,7 +86,7 @@ class Episode:
     def __init__(self, circuit: Circuit, inputs: Iterable[Iterable[float]], time_limit: float | None = None) -> None:
         self.circuit, self.net = circuit, circuit.net
         self.inputs = self.net.first_inputs()[:1] if self.net.world else self.net.checked_vectors(inputs)
-        self.time_limit = self.net.time_limit if time_limit is None else time_limit
+        self.time_limit = self.net.time_limit_for(self.inputs) if time_limit is None else time_limit
         check_time_limit(self.time_limit)
         self.vectors = np.array(self.inputs, np.float64)
         self.mark_count = circuit.step_mark + 1
@@ -130,12 +120,16 @@ class Episode:
         fired = set(state.fired[: state.counts[s.FIRED]].tolist())
         return [int(neuron in fired) for neuron in self.circuit.outputs]
 
+    def turns(self, state: Activity) -> Ints:
+        """In how many steps each neuron has been a source."""
+        turns, count = np.zeros(len(self.net.neurons), np.int64), state.counts[s.TRACE]
+        turns[state.trace[s.MEMBER, :count]] = state.turns[:count]
+        return turns
+
     def uses(self, state: Activity) -> Ints:
         """How often each wire has been used."""
         counts, wiring = state.counts, self.circuit.wiring
-        turns = np.zeros(len(self.net.neurons), np.int64)
-        turns[state.trace[s.MEMBER, : counts[s.TRACE]]] = state.turns[: counts[s.TRACE]]
-        uses = turns[self.circuit.source]
+        uses = self.turns(state)[self.circuit.source]
         if counts[s.UNDER_WAY]:
             uses[counts[s.WIRE] : wiring.first[state.old[counts[s.SOURCE]] + 1]] -= 1
         return np.where(wiring.weight != 0, uses, 0)
@@ -170,25 +164,6 @@ class Episode:
         result = last(self.results())
         assert result
         return result
-
-
-def trials(circuit: Circuit) -> Work[list[Trial]]:
-    """Runs each of the net's examples, or its one episode in its world. The list grows."""
-    net = circuit.net
-    done: list[Trial] = []
-    for example in [Example(net.first_inputs(), ())] if net.world else net.examples:
-        episode = Episode(circuit, example.inputs)
-        state = episode.start()
-        for _ in played(episode, state):
-            yield done
-        answer, excuse = episode.answer(state), ""
-        if episode.status(state) is not Status.HALTED:
-            excuse = "no halt"
-        elif state.counts[s.STEP] < len(example.inputs):
-            excuse = "too soon"
-        right = state.counts[s.AT_GOAL] if net.world else tuple(answer) == example.outputs
-        done.append(Trial(answer, excuse, bool(right and not excuse), episode.uses(state)))
-    yield done
 
 
 def spread(graph: Any, inputs: Iterable[Iterable[float]] = (), time_limit: float | None = None) -> EpisodeResult:

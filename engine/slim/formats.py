@@ -75,7 +75,7 @@ def as_node_link(net: Net) -> dict[str, Any]:
     graph = {**net.extra, "format": FORMAT, "time_limit": plain(net.time_limit)}
     graph |= _differing(world=(net.world, None), costs=(net.costs_follow_distance and "distance", False))
     if net.examples:
-        graph["examples"] = [vars(example) for example in net.examples]
+        graph["examples"] = [example_json(example) for example in net.examples]
     nodes = [
         {"id": neuron.id, "role": neuron.role}
         | _differing(kind=(neuron.kind, "additive"), group=(neuron.group, None), pos=(neuron.pos, None))
@@ -91,6 +91,10 @@ def as_node_link(net: Net) -> dict[str, Any]:
     return {"directed": True, "multigraph": False, "graph": graph, "nodes": nodes, "edges": edges}
 
 
+def example_json(example: Example) -> dict[str, Any]:
+    return {key: value for key, value in vars(example).items() if value is not None}
+
+
 def read_examples(listed: Any) -> tuple[Example, ...]:
     if not isinstance(listed, list | tuple):
         raise InputError(f"'examples' must be a list, not {quoted(listed)}")
@@ -102,7 +106,7 @@ def read_examples(listed: Any) -> tuple[Example, ...]:
             outputs = example["outputs"]
             if not isinstance(outputs, list | tuple) or not all(bit in (0, 1) for bit in outputs):
                 raise InputError(f"its outputs must be a list of 0 and 1, not {quoted(outputs)}")
-            examples.append(Example(as_vectors(example["inputs"]), tuple(map(int, outputs))))
+            examples.append(Example(as_vectors(example["inputs"]), tuple(map(int, outputs)), example.get("time_limit")))
         except InputError as error:
             raise InputError(f"example {number}: {error}") from None
     return tuple(examples)

@@ -9,7 +9,7 @@ import numpy as np
 from levinscope.engine.jit import Flags, Ints
 from levinscope.engine.replay import Lane, Replay
 from levinscope.engine.slim import spread as s
-from levinscope.engine.slim.episode import Episode, Status
+from levinscope.engine.slim.episode import Circuit, Episode, Status
 from levinscope.engine.text import signed
 
 MOST_LANES = 10
@@ -57,6 +57,12 @@ def moment_at(replay: Replay[s.Activity], episode: Episode, tick: int) -> Moment
         *(episode, state, episode.status(state), int(counts[s.STEP]), float(state.time[0]), old, new, fired),
         *(episode.uses(state), lit, wire, episode.answer(state), sentence),
     )
+
+
+def at_rest(circuit: Circuit) -> Moment:
+    """Before any episode, for a picture of the net itself."""
+    episode, none = Episode(circuit, circuit.net.first_inputs()), np.zeros(len(circuit.source), np.int64)
+    return Moment(episode, episode.start(), Status.RUNNING, 0, 0, {}, {}, [], none, none > 0, None, [], "")
 
 
 def listed(names: list[str], most: int = 6) -> str:

@@ -69,6 +69,7 @@ class Connection:
 class Example:
     inputs: Vectors
     outputs: tuple[int, ...]
+    time_limit: float | None = None  # in place of the net's
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,10 @@ class Net:
     def names(self, indices: Iterable[int]) -> list[str]:
         return [self.neurons[i].name for i in indices]
 
+    def time_limit_for(self, inputs: Vectors) -> float:
+        own = (e.time_limit for e in self.examples if e.inputs == inputs and e.time_limit is not None)
+        return next(own, self.time_limit)
+
     def first_inputs(self) -> Vectors:
         """Something to open on: the first example with an input that is on, if there is one."""
         lively = (e.inputs for e in self.examples if any(map(any, e.inputs)))
@@ -144,6 +149,7 @@ class Net:
     def _check_example(self, number: int, example: Example) -> None:
         try:
             self.checked_vectors(example.inputs)
+            check_time_limit(example.time_limit or 0)
         except InputError as error:
             raise InputError(f"example {number}: {error}") from None
         if len(example.outputs) != (count := len(self.having("output"))):

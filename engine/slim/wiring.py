@@ -17,6 +17,7 @@ class Wiring(NamedTuple):
     """
 
     first: Ints  # where each neuron's wires begin, and where the last one's end
+    stop: Ints  # where they end, which is sooner in a net that is still growing
     target: Ints
     weight: Floats
     cost: Floats
@@ -41,8 +42,10 @@ def wiring_of(net: Net) -> tuple[Wiring, Ints]:
     groups = {name: i for i, name in enumerate(dict.fromkeys(n.group for n in net.neurons if n.group is not None))}
     inputs = {neuron: i for i, neuron in enumerate(net.having("input"))}
     given = net.having(*GIVEN)
+    first = np.searchsorted(sources[listed], np.arange(len(net.neurons) + 1)).astype(np.int64)
     wiring = Wiring(
-        np.searchsorted(sources[listed], np.arange(len(net.neurons) + 1)).astype(np.int64),
+        first,
+        first[1:],
         np.array([net.index[connection.target] for connection in net.connections], np.int64)[listed],
         np.array([connection.weight for connection in net.connections], np.float64)[listed],
         np.array([connection.cost for connection in net.connections], np.float64)[listed],
@@ -61,7 +64,7 @@ def wiring_of(net: Net) -> tuple[Wiring, Ints]:
 def generated(neurons: int, fan_out: int, groups: int, seed: int) -> Wiring:
     """Neuron 0 is the input. The rest are additive, take turns among the groups, and none is a halt neuron."""
     none, zero = np.zeros(0, np.int64), np.zeros(1, np.int64)
-    stored = none, none, np.zeros(0), np.zeros(0), np.zeros(0, bool), none
+    stored = none, none, none, np.zeros(0), np.zeros(0), np.zeros(0, bool), none
     return Wiring(*stored, zero, zero, none, -1, groups, -1, neurons, fan_out, seed, (neurons - 1) // fan_out)
 
 
@@ -69,7 +72,7 @@ def generated(neurons: int, fan_out: int, groups: int, seed: int) -> Wiring:
 def wires_from(wiring: Wiring, neuron: int) -> tuple[int, int]:
     if wiring.fan_out:
         return neuron * wiring.fan_out, (neuron + 1) * wiring.fan_out
-    return wiring.first[neuron], wiring.first[neuron + 1]
+    return wiring.first[neuron], wiring.stop[neuron]
 
 
 @jitable

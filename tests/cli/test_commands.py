@@ -67,3 +67,24 @@ def test_bad_input_gets_one_line(levinscope, words, cause):
     message = levinscope(*words.split(), fails=True)
     assert cause in message
     assert message.count("\n") == 1
+
+
+def test_slim_search_saves_a_net_that_runs(levinscope, tmp_path):
+    result = levinscope("slim", "search", "xor", "--out", tmp_path / "net.json", "--json")
+    assert result["solved"]
+    assert result["net"] == json.loads((tmp_path / "net.json").read_text())
+    assert levinscope("slim", "run", tmp_path / "net.json", "--inputs", "0,1", "--json")["outputs"] == [1]
+    assert "longer sequences" in levinscope("slim", "search", "recall", "--weights", "0:0.6,1:0.2,-1:0.2")
+    assert not levinscope("slim", "search", "maze", "--seconds", 0.05, "--json")["solved"]
+
+
+def test_slim_experiments(levinscope):
+    result = levinscope("slim", "powerplay", "--tasks", 5, "--json")
+    assert [invention["task"] for invention in result["inventions"]] == [0, 1, 2, 3, 4]
+    assert set(result["inventions"][0]["changes"][0]) == {"source", "target", "weight"}
+    assert [row["rule"] for row in levinscope("slim", "bias", "and", "nand", "--json")["table"]] == [
+        "flipped",
+        "literal",
+        "none",
+    ]
+    assert levinscope("slim", "scale", "--neurons", 5000, "--json")["connections"] == 5_000_000

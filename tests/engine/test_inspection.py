@@ -16,11 +16,12 @@ from levinscope.engine.jobs import last
 from levinscope.engine.replay import Replay
 from levinscope.engine.slim import edits
 from levinscope.engine.slim.compare import compare
-from levinscope.engine.slim.episode import Circuit, Episode, trials
+from levinscope.engine.slim.episode import Circuit, Episode
 from levinscope.engine.slim.formats import as_node_link, from_graph
 from levinscope.engine.slim.layout import positions
 from levinscope.engine.slim.net import Neuron
 from levinscope.engine.slim.scale import Giant, timing
+from levinscope.engine.slim.trials import trials
 from levinscope.engine.slim.why import why
 from levinscope.engine.slim.worlds import maze
 

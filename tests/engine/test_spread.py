@@ -11,8 +11,9 @@ from levinscope.engine import InputError, spread
 from levinscope.engine.documents import open_document, read_document
 from levinscope.engine.jobs import last
 from levinscope.engine.slim import episode as episode_module
-from levinscope.engine.slim.episode import Circuit, Episode, trials
+from levinscope.engine.slim.episode import Circuit, Episode
 from levinscope.engine.slim.formats import as_node_link, from_graph
+from levinscope.engine.slim.trials import trials
 
 
 @pytest.fixture(params=["python", "compiled"])

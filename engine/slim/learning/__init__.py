@@ -1,0 +1,1 @@
+"""Nets that learn: universal search, bias shifts and PowerPlay."""

@@ -1,0 +1,75 @@
+"""A net on all of its examples. After a change, only those on the changed connections' task lists run again."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from levinscope.engine.jit import Ints
+from levinscope.engine.jobs import Work
+from levinscope.engine.replay import played
+from levinscope.engine.slim import spread as s
+from levinscope.engine.slim.episode import Circuit, Episode, Status
+from levinscope.engine.slim.net import Example, Net
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """How a net did on one example."""
+
+    example: Example
+    answer: list[int]
+    excuse: str  # why the answer does not count, if it does not
+    solved: bool
+    time: float
+    turns: Ints  # in how many steps each neuron was a source
+
+    def uses(self, circuit: Circuit) -> Ints:
+        return np.where(circuit.wiring.weight != 0, self.turns[circuit.source], 0)
+
+
+def task_list(done: Sequence[Trial], source: int) -> list[int]:
+    """The examples that consulted the connections from that neuron, even those that are 0 or undecided."""
+    return [index for index, trial in enumerate(done) if trial.turns[source]]
+
+
+def unaffected(before: Net, done: Sequence[Trial], after: Net) -> list[Trial]:
+    """The trials that must come out the same on the changed net."""
+
+    def frame(net: Net) -> object:
+        return [(n.id, n.role, n.kind, n.group) for n in net.neurons], net.time_limit, net.world
+
+    def rows(net: Net) -> dict[Hashable, list[tuple[Hashable, float, float]]]:
+        by_source: dict[Hashable, list[tuple[Hashable, float, float]]] = {n.id: [] for n in net.neurons}
+        for connection in net.connections:
+            by_source[connection.source].append((connection.target, connection.weight, connection.cost))
+        return by_source
+
+    if frame(before) != frame(after):
+        return []
+    old, new = rows(before), rows(after)
+    changed = [after.index[source] for source in new if new[source] != old[source]]
+    return [trial for trial in done if not trial.turns[changed].any()]
+
+
+def trials(circuit: Circuit, known: Sequence[Trial] = ()) -> Work[list[Trial]]:
+    """Runs each example that is not known, or the net's one episode in its world. The list grows."""
+    net, reusable = circuit.net, {trial.example: trial for trial in known}
+    done: list[Trial] = []
+    for example in [Example(net.first_inputs(), ())] if net.world else net.examples:
+        if example in reusable:
+            done.append(reusable[example])
+            continue
+        episode = Episode(circuit, example.inputs, net.time_limit if example.time_limit is None else example.time_limit)
+        state = episode.start()
+        for _ in played(episode, state):
+            yield done
+        answer, excuse = episode.answer(state), ""
+        if episode.status(state) is not Status.HALTED:
+            excuse = "no halt"
+        elif state.counts[s.STEP] < len(example.inputs):
+            excuse = "too soon"
+        right = state.counts[s.AT_GOAL] if net.world else tuple(answer) == example.outputs
+        time = float(state.time[0])
+        done.append(Trial(example, answer, excuse, bool(right and not excuse), time, episode.turns(state)))
+    yield done
