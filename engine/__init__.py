@@ -4,6 +4,7 @@ from levinscope.engine.errors import InputError
 from levinscope.engine.machine.assembly import assemble, disassemble
 from levinscope.engine.machine.run import run
 from levinscope.engine.searches.levin import search
+from levinscope.engine.searches.prior import predict
 from levinscope.engine.slim.episode import spread
 
-__all__ = ["InputError", "assemble", "disassemble", "run", "search", "spread"]
+__all__ = ["InputError", "assemble", "disassemble", "predict", "run", "search", "spread"]

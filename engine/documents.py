@@ -1,14 +1,15 @@
 """Opens any file that Levinscope reads, telling its kind from what it holds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from levinscope.engine.errors import InputError
-from levinscope.engine.files import json_values, naming, read_text
+from levinscope.engine.files import FORMAT, check_format, json_values, naming, read_text
 from levinscope.engine.machine.program import Program, read_program
 from levinscope.engine.machine.settings import LIMITS, Machine
+from levinscope.engine.machine.tasks import task
 from levinscope.engine.searches.results import SearchResult, read_search
 from levinscope.engine.slim.formats import from_graphml, from_node_link
 from levinscope.engine.slim.net import Net, Vectors
@@ -23,10 +24,16 @@ class NetOnInputs:
     inputs: Vectors
 
 
-Document = Program | Net | NetOnInputs | NetTask | SearchResult
+@dataclass(frozen=True)
+class Programs:
+    programs: list[Program]
+
+
+Document = Program | Programs | Net | NetOnInputs | NetTask | SearchResult
 
 KINDS: dict[type, str] = {
     Program: "a program",
+    Programs: "a list of programs",
     Net: "a SLIM net",
     NetTask: "a task for nets",
     SearchResult: "search results",
@@ -66,6 +73,8 @@ def read_document(text: str) -> Document:
         return from_node_link(data["net"])
     if "phases" in data:
         return read_search(data)
+    if isinstance(data.get("solutions", data.get("next")), list):
+        return _listed(data)
     if "program" in data:
         return _solution(data)
     if "examples" in data:
@@ -86,6 +95,17 @@ def _solution(data: dict[str, Any]) -> Program:
     if "time_limit" in data:
         settings.setdefault("max_steps", data["time_limit"])
     return Program.of_cells(_list(data, "program"), Machine(**settings))
+
+
+def _listed(data: dict[str, Any]) -> Programs:
+    """What `sample`, `grow` and `predict` print."""
+    check_format(data.get("format", FORMAT))
+    rows = _list(data, "solutions" if "solutions" in data else "next")
+    if not rows or not all(isinstance(row, dict) for row in rows):
+        raise InputError("these results hold no program")
+    wanted = data.get("task") or data.get("target")
+    known = task(wanted, str(data.get("examples")), data.get("seed", 0)) if isinstance(wanted, str | list) else None
+    return Programs([replace(_solution(data | row), task=known) for row in rows])
 
 
 def _list(data: dict[str, Any], key: str) -> list[Any]:

@@ -1,6 +1,8 @@
 """Numbers as people type and read them."""
 
+import math
 import re
+from numbers import Real
 
 from levinscope.engine.errors import InputError, quoted
 
@@ -38,3 +40,22 @@ def signed(value: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and -1e308 < value < 1e308  # type: ignore[operator]
+
+
+def read_number(word: str) -> float:
+    try:
+        number = float(word.translate(MINUS))
+    except ValueError:
+        number = math.nan
+    if not is_number(number):
+        raise InputError(f"{quoted(word)} is not a finite number")
+    return plain(number)
+
+
+def plain(number: float) -> float:
+    """An int where the number is whole, which is how people write it."""
+    return int(number) if abs(number) < 1e15 and number == int(number) else float(number)

@@ -223,3 +223,17 @@ def consulted(graph, example, time_limit):
         vector = example.inputs[min(step, len(example.inputs) - 1)]
         steps.append({"one", *fired, *(name for name, x in zip(names, vector, strict=True) if x)})
     return result["time"], set().union(*steps), set().union(*steps[:-1])
+
+
+def mass(sequence, max_length, work_tape, max_steps, parent=(), used=0):
+    total = 0
+    for program, chance in children(parent, used, "output", work_tape, max_length):
+        machine = Machine(program, "output", work_tape, len(sequence), max_steps)
+        end = machine.run()
+        if end["weights"][: machine.outputs] != sequence[: machine.outputs]:
+            continue
+        if machine.outputs == len(sequence):
+            total += chance
+        elif end["status"] == "continue":
+            total += chance * mass(sequence, max_length, work_tape, max_steps, program, machine.used)
+    return total

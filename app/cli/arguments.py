@@ -1,6 +1,7 @@
 """Every command's arguments. The values are checked by the engine, where the window and the API meet them too."""
 
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -29,6 +30,7 @@ def parse(words: list[str]) -> Namespace:
     commands = parser.add_subparsers(title="commands, which need no display", metavar="COMMAND", prog="levinscope")
     _run(commands)
     _search(commands)
+    _beyond(commands)
     _slim(commands)
     if not words or (len(words) == 1 and words[0] not in commands.choices and not words[0].startswith("-")):
         return Namespace(command="window", file=Path(words[0]) if words else None)
@@ -36,7 +38,11 @@ def parse(words: list[str]) -> Namespace:
 
 
 def number(text: str) -> int:
-    return int(text.replace(",", ""))
+    """Also with separators, or as in 5.5e7."""
+    value = Fraction(text.replace(",", "")) if len(text.lower().partition("e")[2]) < 3 else None
+    if value is None or value.denominator != 1:
+        raise ValueError(text)
+    return int(value)
 
 
 def _command(commands: Any, name: str, module: str, about: str) -> Parser:
@@ -65,9 +71,13 @@ def _run(commands: Any) -> None:
 def _task(parser: Parser, work_tape: str) -> None:
     parser.add_argument("task", nargs="?", metavar="TASK", help="a built-in task, such as count, position or fizz")
     parser.add_argument("--target", metavar="1,4,9|FILE", help="weights of your own")
+    _searching(parser, work_tape)
+
+
+def _searching(parser: Parser, work_tape: str) -> None:
     _machine(parser, work_tape)
     parser.add_argument("--examples", metavar="RULE", help="sums, sums:5,17/13,55, random:N, weights, first:N or all")
-    parser.add_argument("--keep", type=number, metavar="N", help="list N fits and N that generalize (1000)")
+    parser.add_argument("--keep", type=number, metavar="N", help="how many solutions to list")
     _threads(parser)
     _seed(parser)
 
@@ -92,6 +102,35 @@ def _search(commands: Any) -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--census", dest="prune", action="store_false", default=None, help="count every run")
     mode.add_argument("--prune", action="store_true", default=None, help="skip what cannot fit")
+
+
+def _guessing(parser: Parser, runs: int) -> None:
+    parser.add_argument("--runs", type=number, default=runs, metavar="N", help=f"how many guesses ({runs:,})")
+    parser.add_argument("--chances", default="", metavar="OUTPUT=3,ADD=0", help="weights for the primitives (1 each)")
+    parser.add_argument("--gamma", type=float, default=0.05, help="how far a success moves the probabilities (0.05)")
+    parser.add_argument("--base-limit", type=number, metavar="N", help="a run's least step limit (16)")
+
+
+def _beyond(commands: Any) -> None:
+    parser = _command(commands, "sample", "sample", "guess programs while they run, as the 1997 paper does")
+    _task(parser, "1000")
+    _guessing(parser, 10**7)
+    parser.add_argument("--adaptive", action="store_true", help="move the probabilities towards each solution's")
+    parser = _command(commands, "adapt", "adapt", "measure what adapting saves the guesser over a list of tasks")
+    parser.add_argument("tasks", nargs="*", metavar="TASK", help="in order (position position0 even odd fizz)")
+    _searching(parser, "1000")
+    _guessing(parser, 2 * 10**7)
+    parser = _command(commands, "grow", "grow", "find long programs by building on what already works")
+    _task(parser, "10")
+    _seconds(parser, 30)
+    parser.add_argument("--curriculum", default="", metavar="TASK,TASK", help="tasks to learn first, and borrow from")
+    parser = _command(commands, "predict", "predict", "predict the next number by Solomonoff's prior")
+    parser.add_argument("sequence", nargs="+", metavar="1,2,3|FILE", help="numbers, or bits such as 01010101")
+    parser.add_argument("--max-length", type=number, metavar="K", help="the longest program that votes (8)")
+    parser.add_argument("--work-tape", type=number, metavar="N", help="the most work cells (10)")
+    parser.add_argument("--max-steps", type=number, metavar="N", help="for each program (512)")
+    _threads(parser)
+    _seed(parser)
 
 
 def _slim(commands: Any) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from levinscope.app.cli.console import existing, finished, given, no_such, print_fields, print_json
-from levinscope.engine.documents import KINDS, open_document, read_document
+from levinscope.engine.documents import KINDS, Programs, open_document, read_document
 from levinscope.engine.errors import InputError, whole
 from levinscope.engine.files import naming
 from levinscope.engine.machine.assembly import as_cells
@@ -51,10 +51,12 @@ def chosen(arguments: Namespace) -> tuple[Program, Run]:
         raise no_such(text, "programs")
     document = open_document(path) if path else read_document(text)
     if isinstance(document, SearchResult):
-        if not document.solutions:
-            raise InputError("these search results hold no solution")
+        document = Programs(list(map(document.opened, document.solutions)))
+    if isinstance(document, Programs):
+        if not document.programs:
+            raise InputError("these results hold no program")
         number = arguments.solution if arguments.solution is not None else 1
-        document = document.opened(document.solutions[whole(number, "--solution", 1, len(document.solutions)) - 1])
+        document = document.programs[whole(number, "--solution", 1, len(document.programs)) - 1]
     if not isinstance(document, Program):
         raise InputError(f"this is {KINDS[type(document)]}, not a program")
     settings = given(arguments, "primitives", "work_tape", "weight_count", "max_steps")

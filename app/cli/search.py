@@ -2,15 +2,17 @@
 
 import re
 from argparse import Namespace
+from collections.abc import Callable
 
 from levinscope.app.cli.console import existing, finished, given, print_json, print_table
 from levinscope.engine.errors import InputError
-from levinscope.engine.files import naming, read_text
+from levinscope.engine.files import FORMAT, naming, read_text
 from levinscope.engine.machine.assembly import as_cells
-from levinscope.engine.machine.tasks import read_target
+from levinscope.engine.machine.settings import Machine
+from levinscope.engine.machine.tasks import Task, read_target
 from levinscope.engine.searches.levin import LevinSearch
 from levinscope.engine.searches.results import SearchResult
-from levinscope.engine.text import counted, integers
+from levinscope.engine.text import counted
 
 CONTINUED = 10
 
@@ -30,12 +32,25 @@ def chosen_target(arguments: Namespace) -> str | list[int]:
         raise InputError("name a task, such as position, or give --target 1,4,9,16; one of the two")
     if arguments.task is not None:
         return str(arguments.task)
-    if path := existing(arguments.target):
+    return numbers_in(arguments.target, read_target)
+
+
+def numbers_in(word: str, read: Callable[[str], list[int]]) -> list[int]:
+    """Typed out, or in the file of that name."""
+    if path := existing(word):
         with naming(path):
-            return read_target(read_text(path))
-    if re.search(r"[/\\]|\.[A-Za-z]+$", arguments.target):
-        raise InputError(f"{arguments.target}: there is no such file")
-    return integers(arguments.target)
+            return read(read_text(path))
+    if re.search(r"[/\\]|\.[A-Za-z]+$", word):
+        raise InputError(f"{word}: there is no such file")
+    return read(word)
+
+
+def settings_json(task: Task, machine: Machine) -> dict[str, object]:
+    return {
+        "format": FORMAT,
+        **task.as_json(),
+        **{name: vars(machine)[name] for name in ("primitives", "work_tape", "weight_count")},
+    }
 
 
 def _progress(result: SearchResult) -> tuple[float | None, str]:
@@ -49,7 +64,7 @@ def _print(result: SearchResult) -> None:
     rows: list[list[object]] = [list(vars(phase).values()) for phase in result.phases]
     if result.unfinished:
         rows.append([f"{result.unfinished.phase} (cut short)", *list(vars(result.unfinished).values())[1:]])
-    print_table(["phase", "runs", "steps", "fit", "match" if result.task.shows_all else "generalize"], rows)
+    print_table(["phase", "runs", "steps", "fit", result.task.exact_verb], rows)
     if not result.solutions:
         print("\nNo solution is listed." if result.totals and result.totals.fit else "\nNo program fits.")
         return

@@ -16,7 +16,7 @@ from levinscope.app.window.working import WorkingView
 from levinscope.engine.jobs import Work, lingering
 from levinscope.engine.slim.learning.bias import HIDDEN, RATE, RULES, Curriculum, each_rule, task_lists
 from levinscope.engine.slim.learning.space import Space
-from levinscope.engine.slim.net import read_number
+from levinscope.engine.text import read_number
 
 ABOUT = (
     "After each success, a used weight becomes likelier if its target fired and less likely if not. The literal "

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from levinscope.app.machine.editor import Editor
+from levinscope.app.machine.guessing import Guessing, NewGuess
 from levinscope.app.machine.linear_net import LinearNet
 from levinscope.app.machine.settings import ask_settings
 from levinscope.app.machine.tapes import Tapes
@@ -51,6 +52,8 @@ class MachineView(View):
         self.definition = Label(wrap=True)
         self.definition.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.definition.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self.guessing = Guessing(self)
+        self.transport.extender = self.guessing
         self._arrange()
 
         self.editor.edited.connect(self._assemble)
@@ -70,7 +73,7 @@ class MachineView(View):
         tools = row(self.primitives, None, button("Settings…", self.edit_settings))
         self._source = Panel("Program", self.editor, self.complaint, tools, tools=[self.convert])
         self._primitive = Panel("", self.definition)
-        self.stage = Panel("Machine", self.tapes)
+        self.stage = Panel("Machine", self.tapes, tools=[self.guessing.tools])
         self._weights, self._net = Panel("Weights", self.weights), Panel("Linear net", self.net)
         timeline = Panel("Timeline", self.timeline)
         timeline.note.setText("click or drag to travel · wheel to zoom")
@@ -90,11 +93,23 @@ class MachineView(View):
         return {title_of(name): partial(open_document, path) for name, path in examples("programs").items()}
 
     def show_document(self, document: Any) -> None:
+        self.guessing.text = None
+        if isinstance(document, NewGuess):
+            self.guessing.begin()
+            document = replace(self.program, source="")
         self._settled = document.without_directives()
         self.watches.clear()
         self.editor.set_text(self._settled.source)
         self._assemble()
         self.mark_saved()
+
+    def grow_to(self, text: str) -> None:
+        """The program with one more instruction, which leaves the run so far as it was."""
+        breakpoints = self.editor.breakpoints
+        self.editor.set_text(text)
+        self._assemble(in_place=True)
+        self.editor.set_breakpoints(breakpoints)
+        self.mark_saved()  # a guess is nobody's work
 
     def saved_text(self) -> str:
         return self.program.saved()
@@ -143,7 +158,7 @@ class MachineView(View):
     def _lanes(self) -> list[Lane]:
         return lanes(self.transport.replay, self.run) if self.transport.replay and self.run else []
 
-    def _assemble(self) -> None:
+    def _assemble(self, in_place: bool = False) -> None:
         """Directives that are typed or pasted into the text count for as long as they stand there."""
         text, before = self.editor.toPlainText(), self.run
         self.program = replace(self._settled, source=text)
@@ -168,7 +183,7 @@ class MachineView(View):
             self._show_moment()
             self.changed.emit()
         else:
-            self.transport.load(self.run)
+            self.transport.load(self.run, in_place)
 
     def _rewrite(self, program: Program) -> None:
         """Takes on new settings, or new text for the same cells."""
@@ -210,6 +225,7 @@ class MachineView(View):
         replay, run = self.transport.replay, self.run
         self.tapes.show_moment(self.moment, work_cells_seen(replay, run) if replay and run else 0)
         self.stage.note.setText(self.transport.position("step"))
+        self.guessing.refresh()
         self.changed.emit()
 
     def _define(self, primitive: Primitive | None) -> None:

@@ -21,6 +21,7 @@ from levinscope.engine.machine.tasks import Task
 THUMBNAIL = 1  # its column
 
 METRICS = {
+    "cells": Column("Cells", lambda solution: len(solution.program)),
     "phase": Column("Phase", attrgetter("phase")),
     "found_after": Column("Found after", attrgetter("found_after"), about="Runs up to and with this one"),
     "steps": Column("Steps", attrgetter("steps")),

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QSizePolicy, QWidget
 
 from levinscope.app.machine.settings import EXAMPLES_HINT
 from levinscope.app.window.bars import Bars
@@ -68,17 +68,18 @@ class TargetForm(QWidget):
     kind_changed = Signal(bool)  # to a built-in task, or to one's own
     complained = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, work_tape: int = 1, examples: str = "sums") -> None:
         super().__init__()
-        self.seed = 0
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        self.seed, self._usual_examples = 0, examples
         self.task = QComboBox()
         self.task.setAccessibleName("Task")
         self.task.addItems([*TARGETS, OWN])
         self.picture = TargetPicture()
         self.weights = field("Weights", hint="1, 4, 9, 16")
-        self.examples = field("Examples", "sums", EXAMPLES_HINT)
+        self.examples = field("Examples", examples, EXAMPLES_HINT)
         self.primitives = Switch("Primitives", SET_NAMES)
-        self.work_tape = field("Work tape", 1)
+        self.work_tape = field("Work tape", work_tape)
         self.rows = QFormLayout(self)
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.addRow("Task", self.task)
@@ -121,7 +122,7 @@ class TargetForm(QWidget):
         if self._built_in != (name != OWN):
             self._built_in = name != OWN
             if self.examples.text() in ("sums", "all"):  # a rule of the user's own is left alone
-                self.examples.setText("sums" if self._built_in else "all")
+                self.examples.setText(self._usual_examples if self._built_in else "all")
             self.kind_changed.emit(self._built_in)
         self.complained.emit("")
 

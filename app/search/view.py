@@ -44,7 +44,6 @@ class SearchView(WorkingView):
         self.result: SearchResult | None = None
         self._phase_began = (0, 0.0, 0.0)  # its number, and the time and fraction when it was first seen
         self.form = TargetForm()
-        self.form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.max_length = field("Longest program", hint="until one generalizes")
         self.mode = Switch("Mode", ("census", "pruned"))
         self.mode.setToolTip("A census counts every run. A pruned search finds the same solutions sooner.")
@@ -57,7 +56,7 @@ class SearchView(WorkingView):
         self.meter.setAccessibleName("Progress of this phase")
         self.phases = Chart("Runs and fits by phase", "phase", log_y=True)
         self.endings = BarChart("How runs ended", "% of runs")
-        self.solutions = Solutions(list(METRICS), "Programs that fit will be listed here.")
+        self.solutions = Solutions(list(METRICS)[1:], "Programs that fit will be listed here.")
         self.solutions.opened.connect(self.opening)
         self._arrange()
         self._show_charts(None)
@@ -156,8 +155,7 @@ class SearchView(WorkingView):
         else:
             state = f"Every program of up to {counted(totals.phase, 'cell')} has been tried"
         runs = "" if totals.runs is None else f"{counted(totals.runs, 'run')}, "
-        exact = "match" if result.task.shows_all else "generalize"
-        return f"{state}: {runs}{totals.fit:,} fit, {totals.generalize:,} {exact}."
+        return f"{state}: {runs}{totals.fit:,} fit, {totals.generalize:,} {result.task.exact_verb}."
 
     def _pace(self, result: SearchResult) -> str:
         if not (self.job and (totals := result.totals)):
@@ -176,7 +174,7 @@ class SearchView(WorkingView):
 
     def _show_charts(self, result: SearchResult | None) -> None:
         phases = [*result.phases, *filter(None, [result.unfinished])] if result else []
-        exact = "match" if result and result.task.shows_all else "generalize"
+        exact = result.task.exact_verb if result else "generalize"
         for name, key, colour in (
             ("runs", "runs", "faint"),
             ("fit", "fit", "read"),

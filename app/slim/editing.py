@@ -9,19 +9,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from levinscope.app.window.form import Fields, Form
 from levinscope.engine.errors import InputError, quoted
 from levinscope.engine.slim import edits
-from levinscope.engine.slim.net import (
-    KINDS,
-    ROLES,
-    Connection,
-    Example,
-    Net,
-    Neuron,
-    plain,
-    read_number,
-    read_vectors,
-    vectors_text,
-)
+from levinscope.engine.slim.net import KINDS, ROLES, Connection, Example, Net, Neuron, read_vectors, vectors_text
 from levinscope.engine.slim.worlds import WORLDS
+from levinscope.engine.text import plain, read_number
 
 if TYPE_CHECKING:
     from levinscope.app.slim.view import SlimView

@@ -41,7 +41,12 @@ def _found(shell: "Shell", path: str) -> Any:
 # The tabs, and the views under each. A view is imported and built when it is first shown.
 SECTIONS = {
     "Machine": {"Machine": "machine.view:MachineView"},
-    "Search": {"Levin": "search.view:SearchView"},
+    "Search": {
+        "Levin": "search.view:SearchView",
+        "Guess": "search.guess:GuessView",
+        "Grow": "search.grow:GrowView",
+        "Predict": "search.predict:PredictView",
+    },
     "SLIM net": {"SLIM net": "slim.view:SlimView"},
     "Learning": {
         "Net search": "learning.search:NetSearchView",
@@ -87,6 +92,7 @@ ACTIONS = (
     Action("slower", "Run", "Slower", "[", "bar.change_speed", "view.transport", (-1,)),
     Action("breakpoint", "Run", "Toggle breakpoint", "F9", "view.toggle_breakpoint", "view.transport.replay"),
     Action("watch", "Run", "Watch or trace a cell or weight…", "Shift+F9", "view.ask_place", "view.transport.replay"),
+    Action("guess", "Run", "Guess a program", "Ctrl+R", "view.guessing.ask_to_begin"),
     Action("start", "Search", "Start", "Ctrl+Return", "view.start", "view.can_start"),
     Action("crawl", "Search", "Step the search", "Ctrl+Shift+Return", "view.crawl", "view.can_crawl", short="Step"),
     Action("pause", "Search", "Pause", "Ctrl+P", "view.pause_or_resume", "view.working"),

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from levinscope.app.window.view import View
 from levinscope.app.window.widgets import Button, ask
-from levinscope.engine.documents import Document, NetOnInputs, open_document, read_document
+from levinscope.engine.documents import Document, NetOnInputs, Programs, open_document, read_document
 from levinscope.engine.errors import InputError
 from levinscope.engine.files import write_file
 from levinscope.engine.machine.program import Program
+from levinscope.engine.machine.tasks import Task
 from levinscope.engine.searches.results import SearchResult
 from levinscope.engine.slim.net import Net
 from levinscope.engine.slim.tasks import NetTask
@@ -18,12 +19,14 @@ from levinscope.engine.slim.tasks import NetTask
 if TYPE_CHECKING:
     from levinscope.app.window.shell import Shell
 
+# The view for each kind of document. Any other kind stays in the view that sent it.
 HOMES: dict[type, str] = {
     Program: "Machine",
     Net: "SLIM net",
     NetOnInputs: "SLIM net",
     NetTask: "Net search",
     SearchResult: "Levin",
+    Task: "Grow",
 }
 OPENS = "Programs, nets and results (*.lsp *.json *.jsonl *.graphml *.csv *.txt);;All files (*)"
 
@@ -57,7 +60,9 @@ class Documents:
             self.show(document, "Pasted")
 
     def show(self, document: Document, name: str, path: Path | None = None) -> None:
-        view = self._shell.switch_to(HOMES[type(document)])
+        if isinstance(document, Programs):
+            document, path = document.programs[0], None
+        view = self._shell.switch_to(HOMES.get(type(document), self._shell.page))
         if not self.may_replace(view):
             return
         view.show_document(document)

@@ -127,7 +127,8 @@ class RecordTable(QTableView):
         measure = self.fontMetrics().horizontalAdvance  # Qt's own way would ask every cell in sight
         for index, column in enumerate(self.records.columns):
             texts = [column.head + " ", *(column.shown(record) for record in (*records[:2], *records[-2:]))]
-            width = max(column.width * look.zoom, *map(measure, texts)) + look.px(14)
+            width = max(column.width * look.zoom, *map(measure, texts)) + look.px(18)
+            width = min(width, look.px(520))
             self.setColumnWidth(index, round(max(width, self.columnWidth(index)) if known else width))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

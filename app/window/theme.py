@@ -125,6 +125,8 @@ def _style_sheet(c: Colours, look: Look) -> str:
         border: 1px dashed {c.ink}; }}
     QPlainTextEdit, QTableView, QHeaderView {{ border: none; background: {c.paper}; }}
     #code {{ font-family: {", ".join(f'"{name}"' for name in MONOSPACE)}; font-size: {px(14)}px; }}
+    QTableView::item {{ padding: 0 {px(4)}px; }}
+    QTableView::item:selected {{ background: {c.read_fill}; color: {c.ink}; }}
     QHeaderView::section {{ background: {c.paper}; color: {c.faint}; border: none;
         border-bottom: 1px solid {c.line}; padding: {px(3)}px {px(6)}px; font-size: {px(12)}px; }}
     QProgressBar {{ background: {c.shade}; border: none; border-radius: {px(3)}px; max-height: {px(7)}px; }}

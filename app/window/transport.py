@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -12,6 +12,14 @@ from levinscope.engine.replay import Process, Replay
 FRAME_MS = 16
 LOOK_AHEAD = 1 << 24  # an endless loop is recorded this far past the cursor, and then left in peace
 THE_END = 1 << 62
+
+
+class Extender(Protocol):
+    """Something that can lengthen a run which has ended."""
+
+    def can_extend(self) -> bool: ...
+
+    def extend(self) -> None: ...
 
 
 class Transport(QObject):
@@ -27,6 +35,7 @@ class Transport(QObject):
         self.speed = 2.0
         self.playing = False
         self.on_breakpoint = False
+        self.extender: Extender | None = None
         self._breakpoints = breakpoints  # asked anew in each frame, so that one set during a run fires
         self._goal: int | None = None
         self._stops: Callable[[], Collection[int]] = breakpoints
@@ -42,7 +51,9 @@ class Transport(QObject):
 
     @property
     def can_advance(self) -> bool:
-        return self.replay is not None and self.tick != self.replay.length
+        if self.replay and self.tick == self.replay.length:
+            return bool(self.extender and self.extender.can_extend())
+        return self.replay is not None
 
     @property
     def can_retreat(self) -> bool:
@@ -56,10 +67,15 @@ class Transport(QObject):
         state = "compiling… · " if waiting else "stopped at a breakpoint · " if self.on_breakpoint else ""
         return f"{state}{unit} {self.tick:,} of {length}"
 
-    def load(self, process: Process[Any] | None) -> None:
+    def load(self, process: Process[Any] | None, in_place: bool = False) -> None:
+        """`in_place` is for a process that runs as the old one did up to the cursor."""
+        tick, motion = self.tick, (self._goal, self.playing)
         self.close()
         self.replay = Replay(process) if process else None
-        self._go(0)
+        if in_place and self.replay:
+            self._goal, self.playing = motion
+            self._timer.start()
+        self._go(min(tick, self.replay.recorded) if in_place and self.replay else 0)
 
     def close(self) -> None:
         if self._recorder:
@@ -125,17 +141,20 @@ class Transport(QObject):
             self._timer.stop()
 
     def _advance(self, replay: Replay[Any], goal: int) -> None:
-        stop = min(goal, replay.recorded)
+        due = goal - self.tick
         if self.playing:
             now = time.perf_counter()
-            due, self._owed = divmod(self._owed + min(now - self._clock, 0.5) * self.speed, 1)
-            self._clock, stop = now, min(stop, self.tick + int(due))
-        hit = replay.next_hit(self._stops(), self.tick, stop)
-        tick = hit or stop
-        if hit or tick in (goal, replay.length):
-            self._goal, self.playing = None, False
-        if tick != self.tick or not self.moving:
-            self._go(tick, hit is not None)
+            whole, self._owed = divmod(self._owed + min(now - self._clock, 0.5) * self.speed, 1)
+            self._clock, due = now, int(whole)
+        hit = False
+        if due and self.tick == replay.length and self.extender and self.extender.can_extend():
+            hit = goal == self.tick + 1  # writing an instruction is a step of its own
+            self.extender.extend()
+        elif (stop := min(self.tick + due, replay.recorded)) > self.tick:
+            tick = replay.next_hit(self._stops(), self.tick, stop)
+            self._go(tick or stop, hit := tick is not None)
+        if hit or self.tick == goal or not self.can_advance:
+            self.pause()
 
     def _go(self, tick: int, hit: bool = False) -> None:
         self.tick = tick

@@ -107,6 +107,7 @@ class Switch(QWidget):
         super().__init__()
         self.buttons = {word: button(word, name=f"{name}: {word}") for word in words}
         self._group = QButtonGroup(self)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)

@@ -80,7 +80,8 @@ class WorkingView(View):
         self.errand.poll()
 
     def stop(self) -> None:
-        self.shut_down()
+        self.errand.stop()
+        self._pacer.stop()
         self.errand.poll()
 
     def shut_down(self) -> None:

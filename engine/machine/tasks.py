@@ -88,6 +88,13 @@ class Task:
             return "does not fit"
         return self.verdict(np.array_equal(weights[: len(self.target)], self.target))
 
+    @property
+    def exact_verb(self) -> str:
+        return "match" if self.shows_all else "generalize"
+
+    def as_json(self) -> dict[str, object]:
+        return {"task": self.name, "target": self.target, "examples": self.rule, "seed": self.seed}
+
     def verdict(self, generalizes: bool) -> str:
         """The word for a program that fits."""
         return "matches" if self.shows_all else "generalizes" if generalizes else "fits only"

@@ -48,20 +48,26 @@ def weight(weights: Ints, output: Output, index: int) -> int:
 
 
 @jitable
+def error_in(exam: Exam, weights: Ints, output: Output, example: int) -> int:
+    """By how much the net's output is too low."""
+    error = exam.wanted[example]
+    for at in range(exam.starts[example], exam.starts[example + 1]):
+        error -= weight(weights, output, exam.on_bits[at])
+    return int(error)
+
+
+@jitable
 def passes(exam: Exam, weights: Ints, output: Output, first: int, stop: int) -> bool:
     """Whether that range of the examples comes out right."""
     for example in range(first, stop):
-        total = 0
-        for at in range(exam.starts[example], exam.starts[example + 1]):
-            total += weight(weights, output, exam.on_bits[at])
-        if total != exam.wanted[example]:
+        if error_in(exam, weights, output, example):
             return False
     return True
 
 
 @jitable
 def generalizes(exam: Exam, weights: Ints, output: Output) -> bool:
-    for index in range(len(exam.target)):  # noqa: SIM110 (numba compiles no generator expressions)
+    for index in range(len(exam.target)):
         if weight(weights, output, index) != exam.target[index]:
             return False
     return True

@@ -17,11 +17,10 @@ from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import task
 from levinscope.engine.searches.judge import exam_for
 from levinscope.engine.searches.results import Phase, SearchResult, Solution
-from levinscope.engine.searches.tree import Stem, stems, time_limit
+from levinscope.engine.searches.tree import MAX_KEEP, Stem, stems, time_limit
 from levinscope.engine.searches.walk import FIT, MAX_LENGTH, TALLY, new_stack, order_for, walk
 
 DEFAULT_WORK_TAPE = {True: 1, False: 10}  # for a built-in task, and for a target of one's own
-MAX_KEEP = 100_000
 SLICE_EFFORT = 2_000_000  # about a hundredth of a second
 SLICE_FITS = 256
 

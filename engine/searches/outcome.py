@@ -115,7 +115,7 @@ def outcome(
 
 @jitable
 def _same_work(tape: Ints, lap_work: Ints, used: int) -> bool:
-    for cell in range(used):  # noqa: SIM110 (numba compiles no generator expressions)
+    for cell in range(used):
         if tape[-1 - cell] != lap_work[cell]:
             return False
     return True

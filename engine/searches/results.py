@@ -69,10 +69,7 @@ class SearchResult:
     def as_json(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
-            "task": self.task.name,
-            "target": self.task.target,
-            "examples": self.task.rule,
-            "seed": self.task.seed,
+            **self.task.as_json(),
             **{name: getattr(self, name) for name in ("primitives", "work_tape", "weight_count", "prune")},
             "phases": [vars(phase) for phase in self.phases],
             "unfinished": self.unfinished and vars(self.unfinished),

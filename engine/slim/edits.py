@@ -7,7 +7,8 @@ from itertools import count
 
 from levinscope.engine.errors import InputError
 from levinscope.engine.slim.layout import positions
-from levinscope.engine.slim.net import Connection, Example, Net, Neuron, plain
+from levinscope.engine.slim.net import Connection, Example, Net, Neuron
+from levinscope.engine.text import plain
 
 BLANK = Net((Neuron("halt", "halt", pos=(6, 0)),), ())
 

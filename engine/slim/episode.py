@@ -13,9 +13,10 @@ from levinscope.engine.jobs import Work, last
 from levinscope.engine.replay import log_mark, played
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.formats import from_graph
-from levinscope.engine.slim.net import Connection, Net, check_time_limit, plain
+from levinscope.engine.slim.net import Connection, Net, check_time_limit
 from levinscope.engine.slim.spread import Activity
 from levinscope.engine.slim.wiring import Wiring, wiring_of
+from levinscope.engine.text import plain
 
 
 class Status(StrEnum):

@@ -14,10 +14,9 @@ from levinscope.engine.slim.net import (
     Neuron,
     as_vectors,
     check_size,
-    plain,
-    read_number,
     read_vectors,
 )
+from levinscope.engine.text import plain, read_number
 
 Attributes = Mapping[str, Any]
 

@@ -1,16 +1,14 @@
 """A SLIM net: neurons, connections and examples. It cannot be changed, and is checked as it is made."""
 
-import math
 import re
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Real
 from typing import Any
 
 from levinscope.engine.errors import InputError, quoted
 from levinscope.engine.slim.worlds import WORLDS
-from levinscope.engine.text import MINUS, counted, signed
+from levinscope.engine.text import MINUS, counted, is_number, plain, read_number, signed
 
 Vectors = tuple[tuple[float, ...], ...]
 
@@ -156,10 +154,6 @@ class Net:
             raise InputError(f"example {number} has {counted(len(example.outputs), 'output')}, and the net {count}")
 
 
-def is_number(value: object) -> bool:
-    return isinstance(value, Real) and -1e308 < value < 1e308  # type: ignore[operator]
-
-
 def check_size(neurons: int, connections: int) -> None:
     if neurons > MAX_NEURONS or connections > MAX_CONNECTIONS:
         raise InputError(f"a stored net has at most {MAX_NEURONS:,} neurons and {MAX_CONNECTIONS:,} connections")
@@ -190,21 +184,6 @@ def read_vectors(text: str) -> Vectors:
     """Vectors apart by `;`, as in `0,1;1,1`."""
     parts = re.split(r";|\n|\]\s*,?\s*\[", text.translate(MINUS).strip().rstrip(";"))
     return tuple(tuple(read_number(word) for word in re.findall(r"[^\s,()\[\]]+", part)) for part in parts)
-
-
-def read_number(word: str) -> float:
-    try:
-        number = float(word.translate(MINUS))
-    except ValueError:
-        number = math.nan
-    if not is_number(number):
-        raise InputError(f"{quoted(word)} is not a finite number")
-    return plain(number)
-
-
-def plain(number: float) -> float:
-    """An int where the number is whole, which is how people write it."""
-    return int(number) if abs(number) < 1e15 and number == int(number) else float(number)
 
 
 def vectors_text(vectors: Vectors) -> str:

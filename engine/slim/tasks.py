@@ -10,8 +10,9 @@ from typing import Any
 from levinscope.engine.errors import InputError, one_of, quoted
 from levinscope.engine.files import FORMAT, check_format
 from levinscope.engine.slim.formats import read_examples
-from levinscope.engine.slim.net import Example, Vectors, read_number
+from levinscope.engine.slim.net import Example, Vectors
 from levinscope.engine.slim.worlds import WORLDS
+from levinscope.engine.text import read_number
 
 MAX_EXAMPLES = 4096
 Bits = tuple[int, ...]

@@ -15,11 +15,11 @@ from levinscope.engine.slim.episode import Circuit
 from levinscope.engine.slim.learning import decide as d
 from levinscope.engine.slim.learning.growth import lowest, unwired
 from levinscope.engine.slim.learning.space import Space
-from levinscope.engine.slim.net import MAX_TIME_LIMIT, Net, plain
+from levinscope.engine.slim.net import MAX_TIME_LIMIT, Net
 from levinscope.engine.slim.trials import trials
 from levinscope.engine.slim.world import Survey, survey
 from levinscope.engine.slim.worlds import WORLDS
-from levinscope.engine.text import counted
+from levinscope.engine.text import counted, plain
 
 SLICE = 200_000
 MOST_CHUNKS = 32

@@ -1,0 +1,73 @@
+"""The blog's opening question: two sequences are equally likely as coin tosses, but are they equally simple?"""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from levinscope.app.window.errand import Errand
+from levinscope.app.window.widgets import Label, button, field, row
+from levinscope.engine.errors import InputError
+from levinscope.engine.jobs import Work
+from levinscope.engine.machine.assembly import as_cells
+from levinscope.engine.machine.tasks import task
+from levinscope.engine.searches.simplicity import Description, describe, read_sequence
+
+
+class Simpler(QWidget):
+    opened = Signal(object, str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.descriptions: list[Description] = []
+        self.fields = [field("First sequence", "01010101"), field("Second sequence", "00101101")]
+        self.answers = [Label("Press Compare to look for its shortest program.", wrap=True) for _ in self.fields]
+        self.compare = button("Compare", self.start)
+        self._errand = Errand(self, self._show, 100)
+        self._errand.refused.connect(self.answers[0].setText)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(18)
+        for side, (typed, answer) in enumerate(zip(self.fields, self.answers, strict=True)):
+            typed.returnPressed.connect(self.start)
+            answer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            links = [button(f"Open the {kind}", partial(self._open, side, kind)) for kind in ("shortest", "listing")]
+            grid.addWidget(row(typed, *links), 0, side)
+            grid.addWidget(answer, 1, side)
+            grid.setColumnStretch(side, 1)
+        grid.addWidget(self.compare, 0, 2)
+
+    def start(self) -> None:
+        sequences, self.descriptions = [], []
+        self._errand.stop()
+        for typed, answer in zip(self.fields, self.answers, strict=True):
+            try:
+                sequences.append(task(read_sequence(typed.text())).target)
+                answer.setText("Searching…")
+            except InputError as error:
+                answer.setText(str(error))
+        if len(sequences) == len(self.fields):
+            self._errand.begin(_each(sequences))
+
+    def _show(self, descriptions: list[Description]) -> None:
+        self.descriptions = descriptions
+        for found, answer in zip(descriptions, self.answers, strict=False):
+            lines = [
+                f"Shortest found, {len(found.shortest):,} cells: {as_cells(found.shortest[:60])}",
+                f"Merely listing it, {len(found.listing):,} cells: {as_cells(found.listing[:60])}",
+            ]
+            answer.setText("\n".join([*lines, found.caveat if found.searched else "Searching…"]))
+
+    def _open(self, side: int, kind: str) -> None:
+        if side < len(self.descriptions):
+            found = self.descriptions[side]
+            self.opened.emit(found.opened(getattr(found, kind)), kind.capitalize())
+
+
+def _each(sequences: list[tuple[int, ...]]) -> Work[list[Description]]:
+    done: list[Description] = []
+    for sequence in sequences:
+        for description in describe(sequence):
+            yield [*done, description]
+        done.append(description)

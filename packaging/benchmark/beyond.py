@@ -1,0 +1,39 @@
+"""The guesser, incremental search and prediction."""
+
+import random
+import time
+from collections.abc import Iterable
+
+from benchmark.targets import KINDS
+from benchmark.timing import report, seconds
+from levinscope.engine import predict
+from levinscope.engine.jobs import for_seconds, last
+from levinscope.engine.searches.guesser import Guesser
+from levinscope.engine.searches.incremental import Grower
+
+
+def _time_to(target: str | Iterable[int], examples: str, cells: int, most: float) -> float:
+    """Until the shortest found is that short and writes the whole target. Infinite if it never is."""
+    start = time.perf_counter()
+    for growth in for_seconds(Grower(target, examples=examples).results(), most):
+        if growth.solutions and growth.solutions[0].generalizes and len(growth.solutions[0].program) <= cells:
+            return time.perf_counter() - start
+    return float("inf")
+
+
+def measure() -> None:
+    last(Guesser("count", 1).results())
+    start = time.perf_counter()
+    sample = last(Guesser("position0", 55 * 10**6).results())
+    rate = sample.runs / (time.perf_counter() - start) / 1e6
+    report(f"sample position0: {sample.fit} fit, {sample.generalize} generalize; million runs a second", rate, "")
+    predict([1], 2)
+    report("predict 1,2,3,4", 1000 * seconds(lambda: predict([1, 2, 3, 4]), 3), "ms", 1000)
+    _time_to("count", "all", 4, 1)
+    for name, cells in (("fizzbuzz", 36), ("fizz_complete", 18), ("buzz_complete", 26)):
+        report(f"grow {name} to {cells} cells", _time_to(name, "all", cells, 60), "s", 60)
+    rng = random.Random(2027)
+    for kind, make in KINDS.items():
+        targets = [make(rng, 30) for _ in range(5)]
+        times = sorted(_time_to(target, f"first:{len(target) * 2 // 3}", 40, 30) for target in targets)
+        report(f"grow, {kind}: {sum(each < 31 for each in times)} of 5 go on rightly; median time", times[2], "s", 30)
