@@ -3,7 +3,7 @@
 set -euo pipefail
 . "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-ensure_environment test --group test
+ensure_environment test --group test --extra cluster
 ensure_qt_libraries
 if [ "$(uname)" = Linux ]; then
     for pair in Xvfb:xvfb xauth:xauth; do

@@ -53,6 +53,7 @@ def finished(work: Work[T], progress: Callable[[T], tuple[float | None, str]] | 
                 _draw_bar(*(progress(job.latest) if job.latest else (None, COMPILING)))
     except KeyboardInterrupt as error:
         job.stop()
+        job.wait(0.4)  # for a last checkpoint, but not for the compiler
         interrupt = error
     if drawing:
         _draw_line("")

@@ -3,6 +3,8 @@
 import re
 from argparse import Namespace
 from collections.abc import Callable
+from itertools import groupby
+from operator import attrgetter
 
 from levinscope.app.cli.console import existing, finished, given, print_json, print_table
 from levinscope.engine.errors import InputError
@@ -12,14 +14,24 @@ from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import Task, read_target
 from levinscope.engine.searches.levin import LevinSearch
 from levinscope.engine.searches.results import SearchResult
+from levinscope.engine.searches.walkthrough import candidates
 from levinscope.engine.text import counted
 
 CONTINUED = 10
+MOST_WALKED = 8
 
 
 def command(arguments: Namespace) -> None:
     flags = given(arguments, "max_length", "primitives", "work_tape", "examples", "prune", "keep", "threads", "seed")
-    search = LevinSearch(chosen_target(arguments), **flags)
+    search = LevinSearch(chosen_target(arguments), **flags, **given(arguments, "checkpoint", "scheduler"))
+    if arguments.walk:
+        if not search.max_length or search.max_length > MOST_WALKED or arguments.json:
+            raise InputError(f"--walk needs a --max-length of at most {MOST_WALKED}, and prints no JSON")
+        for phase, tried in groupby(candidates(search.task, search.machine, search.max_length), attrgetter("phase")):
+            print(f"Phase {phase}")
+            for each in tried:
+                print(f"{each}  {each.verdict}".rstrip())
+        return
     with finished(search.results(), _progress) as result:
         if arguments.json:
             print_json((result or search.empty).as_json())

@@ -1,22 +1,25 @@
 """The Search view: Levin search in the background, with its progress, charts and solutions."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QProgressBar, QSizePolicy
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QSizePolicy
 
+from levinscope.app.search.charts import Charts
 from levinscope.app.search.solutions import METRICS, Solutions
 from levinscope.app.search.target import TargetForm
-from levinscope.app.window.chart import BarChart, Chart
 from levinscope.app.window.form import count_in
-from levinscope.app.window.widgets import Label, Panel, Split, Switch, field
+from levinscope.app.window.tables import Column, RecordTable
+from levinscope.app.window.widgets import Label, Panel, Split, Switch, button, field, row
 from levinscope.app.window.working import WorkingView, duration
 from levinscope.engine.jobs import Work
+from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.run import Run
+from levinscope.engine.searches.checkpoint import checkpoint_text
 from levinscope.engine.searches.levin import DEFAULT_WORK_TAPE, LevinSearch
 from levinscope.engine.searches.results import SearchResult
+from levinscope.engine.searches.walkthrough import Candidate, candidates
 from levinscope.engine.text import counted
 
 EXAMPLES: dict[str, dict[str, Any]] = {
@@ -32,16 +35,18 @@ EXAMPLES: dict[str, dict[str, Any]] = {
     "Powers of two, from five numbers": {"target": [1, 2, 4, 8, 16]},
     "Position, to length 14: a long one": {"target": "position", "max_length": 14},
 }
-MOST_ENDINGS = 7
+MOST_WALKED = 2000
 
 
 class SearchView(WorkingView):
+    result: SearchResult
+    buttons = ("start", "crawl", "pause", "stop")
     file_filter, suffix = "Search results (*.json)", ".json"
 
     def __init__(self) -> None:
         super().__init__()
         self.name = "Levin search"
-        self.result: SearchResult | None = None
+        self._resumable: SearchResult | None = None  # opened from a file
         self._phase_began = (0, 0.0, 0.0)  # its number, and the time and fraction when it was first seen
         self.form = TargetForm()
         self.max_length = field("Longest program", hint="until one generalizes")
@@ -54,34 +59,42 @@ class SearchView(WorkingView):
         self.headline = Label("Press Start to try every program in turn, the shortest first.", wrap=True)
         self.meter = QProgressBar(maximum=1000, textVisible=False, value=0)
         self.meter.setAccessibleName("Progress of this phase")
-        self.phases = Chart("Runs and fits by phase", "phase", log_y=True)
-        self.endings = BarChart("How runs ended", "% of runs")
+        self.charts = Charts()
+        self.checkpoint = field("Checkpoint", hint="a file to keep it in")
+        self.form.rows.addRow(
+            "Checkpoint", row(self.checkpoint, button("…", self.choosing_checkpoint, "Choose a checkpoint"))
+        )
+        self.walk = RecordTable(
+            "Candidates",
+            Column("Phase", lambda tried: tried.phase),
+            Column("Program -> status (steps allowed)", lambda tried: tried.program, str, True, width=380),
+            Column("Steps", lambda tried: tried.end.steps),
+            Column("Verdict", lambda tried: tried.verdict, "{}", True, width=80),
+        )
+        self.walk.opened.connect(self._open_candidate)
         self.solutions = Solutions(list(METRICS)[1:], "Programs that fit will be listed here.")
         self.solutions.opened.connect(self.opening)
         self._arrange()
-        self._show_charts(None)
+        self._begin(LevinSearch("position").empty)
         self.setFocusProxy(self.solutions.table)
 
     def _arrange(self) -> None:
         self._progress = Panel("Progress", self.headline, self.meter)
         self._progress.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self._endings, self._solutions = (
-            Panel("How runs ended", self.endings),
-            Panel("Solutions", self.solutions),
-        )
-        charts = Split(True, (Panel("Runs and fits by phase", self.phases), 550), (self._endings, 420))
-        right = Split(False, (self._progress, 80), (charts, 240), (self._solutions, 300))
+        self._solutions, self._walk = Panel("Solutions", self.solutions), Panel("Candidates", self.walk)
+        self._walk.note.setText("Step tries one, and Resume goes on slowly · double-click one to step through it")
+        right = Split(False, (self._progress, 80), (self.charts, 240), (self._solutions, 300), (self._walk, 540))
         self.fill(Split(True, (Panel("Target", self.form, self.complaint), 290), (right, 990)))
 
     @property
     def can_save(self) -> bool:
-        return self.result is not None
+        return bool(self.result.totals)
 
     def status(self) -> str:
-        return str(self.result or "")
+        return str(self.result)
 
     def background(self) -> str:
-        if not (self.working and self.result):
+        if not self.working or self.slow:
             return ""
         state = "paused" if self.paused else "in the background"
         totals = self.result.totals
@@ -99,36 +112,59 @@ class SearchView(WorkingView):
 
     def show_document(self, document: Any) -> None:
         self.errand.forget()
-        self._show_settings(document, len(document.phases))
+        self.slow, self._resumable = False, document
+        self.checkpoint.clear()
+        self._show_settings(document, document.max_length)
         self._begin(document)
         self.show_progress(document)
 
     def saved_text(self) -> str:
-        assert self.result
-        return json.dumps(self.result.as_json()) + "\n"
+        return checkpoint_text(self.result)
 
-    def work(self) -> Work[SearchResult]:
+    def choosing_checkpoint(self) -> None:
+        options = QFileDialog.Option.DontConfirmOverwrite  # an existing one is resumed, never replaced
+        if name := QFileDialog.getSaveFileName(self, "Checkpoint", "", self.file_filter, options=options)[0]:
+            self.checkpoint.setText(name)
+
+    def work(self) -> Work[Any]:
         length = self.max_length.text().strip()
         settings: dict[str, Any] = self.form.settings()
         search = LevinSearch(
             **settings,
             max_length=count_in(length, "Max. length") if length else None,
             prune=self.mode.word == "pruned",
+            keep=self._resumable.keep if self._resumable else 1000,
+            checkpoint=self.checkpoint.text().strip() or None,
         )
         self.name, self.path = "Levin search", None
+        start = self._resumable if self._resumable and not self._resumable.obstacle_to(search.empty) else search.empty
+        self._resumable = None
         self._begin(search.empty)
-        return _with_thumbnails(search)
+        if self.slow:
+            return _so_far(candidates(search.task, search.machine, search.max_length))
+        return _with_thumbnails(search, start)
 
     def show_progress(self, latest: Any) -> None:
+        if self.slow:
+            self._show_walk(latest or [])
+            return
         result = self.result = latest or self.result
-        assert result
         self.headline.setText(self._headline(result))
         self._progress.note.setText(self._pace(result))
         self.meter.setValue(round(1000 * result.fraction) if result.unfinished or not result.phases else 1000)
         if self.isVisible() or not self.working:
             self.solutions.show_solutions(result.solutions)
             self._solutions.note.setText(f"{len(result.solutions):,} listed · double-click one to step through it")
-            self._show_charts(result)
+            self.charts.show_result(result)
+
+    def _show_walk(self, tried: list[Candidate]) -> None:
+        if tried is not self.walk.records.records:
+            self.walk.show_records(tried)
+            self.walk.scrollToBottom()
+        self.headline.setText(f"Phase {tried[-1].phase}: {tried[-1]} {tried[-1].verdict}" if tried else "")
+
+    def _open_candidate(self, tried: Candidate) -> None:
+        self.opening.emit(Program.of_cells(tried.program, tried.machine, self.result.task), "A candidate")
 
     def _take_defaults(self, built_in: bool) -> None:
         self.mode.choose("census" if built_in else "pruned")
@@ -138,7 +174,10 @@ class SearchView(WorkingView):
     def _begin(self, result: SearchResult) -> None:
         self.result, self._phase_began = result, (0, 0.0, 0.0)
         self.solutions.begin(result.task, result.opened)
-        self.phases.clear_series()
+        self.charts.phases.clear_series()
+        self.charts.show_result(result)
+        for part in (self.charts, self._solutions, self.meter, self._walk):
+            part.setVisible((part is self._walk) == self.slow)
 
     def _show_settings(self, result: SearchResult, max_length: int | None) -> None:
         self.form.show_settings(result.task, result.machine)
@@ -151,7 +190,7 @@ class SearchView(WorkingView):
         if self.working:
             state = f"{'Paused in phase' if self.paused else 'Phase'} {totals.phase}, {result.fraction:.0%}"
         elif result.unfinished:
-            state = f"Stopped in phase {totals.phase}"
+            state = f"{'Start resumes it' if self._resumable else 'Stopped'} in phase {totals.phase}"
         else:
             state = f"Every program of up to {counted(totals.phase, 'cell')} has been tried"
         runs = "" if totals.runs is None else f"{counted(totals.runs, 'run')}, "
@@ -172,31 +211,15 @@ class SearchView(WorkingView):
             parts.append(f"about {duration(left)} left in this phase")
         return " · ".join(parts)
 
-    def _show_charts(self, result: SearchResult | None) -> None:
-        phases = [*result.phases, *filter(None, [result.unfinished])] if result else []
-        exact = result.task.exact_verb if result else "generalize"
-        for name, key, colour in (
-            ("runs", "runs", "faint"),
-            ("fit", "fit", "read"),
-            (exact, "generalize", "next"),
-        ):
-            points = [(phase.phase, count) for phase in phases if (count := getattr(phase, key))]
-            if points or not (result and result.prune and key == "runs"):
-                self.phases.show_series(name, [x for x, _ in points], [y for _, y in points], colour)
-        last = max(8, len(phases))
-        self.phases.show_ticks("bottom", {phase: str(phase) for phase in range(1, last + 1)})
-        most = max([1000, *(phase.runs or phase.fit for phase in phases)])
-        self.phases.setRange(xRange=(1, last), yRange=(0, len(str(most))))
 
-        endings = sorted((result.endings or {} if result else {}).items(), key=lambda pair: -pair[1])
-        if len(endings) > MOST_ENDINGS:
-            endings[MOST_ENDINGS - 1 :] = [("others", sum(count for _, count in endings[MOST_ENDINGS - 1 :]))]
-        runs = sum(count for _, count in endings)
-        self.endings.show_bars({name: 100 * count / runs for name, count in endings})
-        self._endings.note.setText("only a census counts them" if result and result.prune else "")
-
-
-def _with_thumbnails(search: LevinSearch) -> Work[SearchResult]:
+def _with_thumbnails(search: LevinSearch, start: SearchResult) -> Work[SearchResult]:
     """The table runs solutions to draw them, which is only quick once that is compiled too."""
     Run((), search.machine).compile()
-    yield from search.results()
+    yield from search.results(start)
+
+
+def _so_far(work: Work[Candidate]) -> Work[list[Candidate]]:
+    tried: list[Candidate] = []
+    for each in work:
+        tried = [*tried[-MOST_WALKED:], each]
+        yield tried

@@ -43,6 +43,7 @@ SECTIONS = {
     "Machine": {"Machine": "machine.view:MachineView"},
     "Search": {
         "Levin": "search.view:SearchView",
+        "Tree": "search.tree:TreeView",
         "Guess": "search.guess:GuessView",
         "Grow": "search.grow:GrowView",
         "Predict": "search.predict:PredictView",

@@ -119,7 +119,7 @@ WRITES = np.array([primitive.writes for primitive in TABLE])
 READS_WEIGHT = np.array([primitive.reads_weight for primitive in TABLE])
 STEERS = np.array([[read in primitive.steers for read in (0, 1)] for primitive in TABLE])
 KINDS = np.array([["rjwiaf".find(kind) for kind in primitive.operands.ljust(3)] for primitive in TABLE])
-_READ, _TARGET, _WRITE, _FIELD, _GROWTH = range(5)
+READ, TARGET, WRITE, FIELD, GROWTH = range(5)
 
 
 def primitive_set(name: str) -> tuple[Primitive, ...]:
@@ -131,15 +131,15 @@ def primitive_set(name: str) -> tuple[Primitive, ...]:
 def operand_range(row: int, operand: int, length: int, used: int, work_tape: int) -> tuple[int, int]:
     """The first and last value that a search may give an operand, in a program that will be `length` long."""
     kind = KINDS[row, operand]
-    if kind == _READ:
+    if kind == READ:
         return -used, length - 1
-    if kind == _TARGET:
+    if kind == TARGET:
         return -used, length
-    if kind == _WRITE:
+    if kind == WRITE:
         return -used, -1
-    if kind == _FIELD:
+    if kind == FIELD:
         return 0, INPUT_FIELDS - 1
-    return 1, min(MAX_RESIZE, work_tape - used if kind == _GROWTH else used)
+    return 1, min(MAX_RESIZE, work_tape - used if kind == GROWTH else used)
 
 
 @jitable

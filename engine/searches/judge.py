@@ -57,6 +57,16 @@ def error_in(exam: Exam, weights: Ints, output: Output, example: int) -> int:
 
 
 @jitable
+def doubt_in(exam: Exam, blames: Ints, output: Output, example: int) -> int:
+    """The blame on one of the example's weights, or 0."""
+    for at in range(exam.starts[example], exam.starts[example + 1]):
+        blame = weight(blames, output, exam.on_bits[at])
+        if blame:
+            return blame
+    return 0
+
+
+@jitable
 def passes(exam: Exam, weights: Ints, output: Output, first: int, stop: int) -> bool:
     """Whether that range of the examples comes out right."""
     for example in range(first, stop):

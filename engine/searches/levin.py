@@ -1,37 +1,27 @@
 """Deterministic Levin search: phase after phase, each cut into chunks for the threads and merged in order."""
 
 import math
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, nullcontext
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import accumulate, dropwhile
+from pathlib import Path
 
-import numpy as np
-
-from levinscope.engine.errors import whole
-from levinscope.engine.jit import Records
+from levinscope.engine.errors import InputError, whole
 from levinscope.engine.jobs import Work, in_order, last, thread_count
 from levinscope.engine.machine.primitives import STATUSES
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import task
-from levinscope.engine.searches.judge import exam_for
+from levinscope.engine.searches.checkpoint import checkpointed
+from levinscope.engine.searches.chunks import Chunker, Fit, Piece
+from levinscope.engine.searches.cluster import on_cluster
 from levinscope.engine.searches.results import Phase, SearchResult, Solution
-from levinscope.engine.searches.tree import MAX_KEEP, Stem, stems, time_limit
-from levinscope.engine.searches.walk import FIT, MAX_LENGTH, TALLY, new_stack, order_for, walk
+from levinscope.engine.searches.tree import MAX_KEEP, MAX_LENGTH, Stem, order_key, time_limit
 
 DEFAULT_WORK_TAPE = {True: 1, False: 10}  # for a built-in task, and for a target of one's own
-SLICE_EFFORT = 2_000_000  # about a hundredth of a second
-SLICE_FITS = 256
-
-
-class Piece(NamedTuple):
-    """What one slice of a chunk counted and found."""
-
-    stem: Stem
-    tally: Any
-    found: Records
-    is_last: bool
+LANDMARK = 4  # progress is judged by how the first few cells of a stem fared before
 
 
 class LevinSearch:
@@ -48,6 +38,8 @@ class LevinSearch:
         keep: int = 1000,
         threads: int | None = None,
         seed: int = 0,
+        checkpoint: Path | str | None = None,
+        scheduler: str | None = None,
     ) -> None:
         self.task = task(target, examples, seed)
         if work_tape is None:
@@ -57,108 +49,113 @@ class LevinSearch:
         self.prune = not self.task.name if prune is None else bool(prune)
         self.keep = whole(keep, "keep", 0, MAX_KEEP)
         self.threads = thread_count(threads)
-        self.empty = SearchResult(self.task, machine.primitives, machine.work_tape, machine.weight_count, self.prune)
-        self._rules, self._exam = machine.rules, exam_for(self.task)
-        self._totals: Any = np.zeros(1, TALLY)[0]
-        self._phases: list[Phase] = []
-        self._solutions: list[Solution] = []
+        self.empty = SearchResult(
+            self.task,
+            machine.primitives,
+            machine.work_tape,
+            machine.weight_count,
+            self.prune,
+            self.keep,
+            self.max_length,
+        )
+        self.checkpoint, self.scheduler = checkpoint and Path(checkpoint), scheduler
+        self._chunker = Chunker(self.task, machine, self.prune)
+        self._result = self.empty
         self._efforts: dict[int, Counter[Stem]] = {}
 
-    def results(self) -> Work[SearchResult]:
-        next(self._pieces(0, ()))  # compiles here, and not on a worker that a stop would wait for
-        yield self.empty
-        for phase in range(1, (self.max_length or MAX_LENGTH) + 1):
-            yield from self._phase(phase)
-            self._phases.append(self._so_far(phase))
-            self._solutions = [
-                replace(solution, space_size=self._phases[-1].runs)
-                if len(solution.program) == phase and not self.prune
-                else solution
-                for solution in self._solutions
-            ]
-            yield self._result(None, 0.0)
-            if self.max_length is None and self._totals["generalize"]:
-                return
+    def results(self, start: SearchResult | None = None) -> Work[SearchResult]:
+        """From the beginning, or from where an earlier search with these settings got to."""
+        start = start or self.empty
+        return checkpointed(self.checkpoint, start, self._go_on) if self.checkpoint else self._go_on(start)
 
-    def _phase(self, phase: int) -> Work[SearchResult]:
-        size = max(1, min(6, phase - 8))
-        chunks = list(stems(self.machine, phase, size))
-        shares = self._shares(phase, chunks)
+    def _go_on(self, start: SearchResult) -> Work[SearchResult]:
+        start = self._result = replace(start, max_length=self.max_length)
+        if not self.scheduler:
+            self._chunker.piece(0, (), (0, 0))  # compiles here, and not on a worker that a stop would wait for
+        with (
+            on_cluster(self.scheduler, self._chunker) if self.scheduler else nullcontext(self._on_threads) as share_out
+        ):
+            yield start
+            for phase in range(len(start.phases) + 1, (self.max_length or MAX_LENGTH) + 1):
+                if self.max_length is None and self._result.phases and self._result.phases[-1].generalize:
+                    return
+                yield from self._phase(phase, share_out)
+                self._finish(phase)
+                yield self._result
+
+    def _on_threads(self, chunks: Iterable[tuple[int, Stem, tuple[int, int]]]) -> Work[list[Piece | bool]]:
+        return in_order((self._chunker.slices(*chunk) for chunk in chunks), self.threads)
+
+    def _phase(self, phase: int, share_out: Callable[..., Work[list[Piece | bool]]]) -> Work[SearchResult]:
+        stems: Iterator[Stem] = self._chunker.stems(phase)
+        if done := self._result.last_stem:
+            stems = dropwhile(done.__ne__, stems)
+            if next(stems, None) is None:
+                raise InputError("the saved search stopped at a place that this search does not pass")
         efforts = self._efforts[phase] = Counter()
-        fraction = 0.0
-        with closing(in_order((self._pieces(phase, stem) for stem in chunks), self.threads)) as slices:
+        fraction_at = self._gauge(phase)
+        # What is wanted is read as each chunk starts. It may lag, which only lists more than is needed.
+        with closing(share_out((phase, stem, self._wanted()) for stem in stems)) as slices:
             for pieces in slices:
                 for piece in pieces:
-                    self._merge(phase, piece)
-                    efforts[piece.stem] += int(piece.tally["effort"])
-                    fraction += shares[piece.stem] * piece.is_last
-                yield self._result(self._so_far(phase), min(1.0, fraction))
+                    if isinstance(piece, Piece):
+                        efforts[piece.stem[:LANDMARK]] += piece.effort
+                        self._merge(phase, piece, fraction_at(piece.stem))
+                yield self._result
 
-    def _shares(self, phase: int, chunks: list[Stem]) -> dict[Stem, float]:
-        """Each chunk's likely share of the work, going by the phase two back: odd and even ones differ."""
-        known = self._efforts.get(phase - 2, Counter())
-        kin = {stem: next((stem[:n] for n in range(len(stem) + 1) if stem[:n] in known), ()) for stem in chunks}
-        heirs = Counter(kin.values())
-        efforts = {stem: (known[kin[stem]] + 1) / heirs[kin[stem]] for stem in chunks}
-        total = sum(efforts.values())
-        return {stem: effort / total for stem, effort in efforts.items()}
+    def _gauge(self, phase: int) -> Callable[[Stem], float]:
+        """How much of the phase is done after a stem, going by the phase two back: odd and even ones differ."""
+        known = self._efforts.get(phase - 2) or self._efforts.get(phase - 1) or Counter()
+        marks = [order_key(self.machine, stem) for stem in known]
+        passed = [0, *accumulate(known.values())]
+        return lambda stem: passed[max(0, bisect_right(marks, order_key(self.machine, stem)) - 1)] / (passed[-1] or 1)
 
-    def _pieces(self, phase: int, stem: Stem) -> Iterator[Piece]:
-        stack = new_stack(self._rules, self._exam, phase)
-        depth = fit = generalize = 0
-        while depth >= 0:
-            # The merged totals may lag, which lists too many. They may also include this chunk's own.
-            wanted = (
-                self.keep - max(fit, int(self._totals["fit"])),
-                self.keep - max(generalize, int(self._totals["generalize"])),
-            )
-            tallies, found = np.zeros(1, TALLY), np.empty(SLICE_FITS, FIT)
-            order = order_for(phase, self.prune, stem, wanted, SLICE_EFFORT)
-            depth = walk(self._rules, self._exam, order, stack, depth, tallies, found)
-            tally = tallies[0]
-            fit, generalize = fit + int(tally["fit"]), generalize + int(tally["generalize"])
-            yield Piece(stem, tally, found[: tally["listed"]].copy(), depth < 0)
+    def _wanted(self) -> tuple[int, int]:
+        totals = self._result.totals
+        return (self.keep - totals.fit, self.keep - totals.generalize) if totals else (self.keep, self.keep)
 
-    def _merge(self, phase: int, piece: Piece) -> None:
-        totals = self._totals
-        fit, generalize = int(totals["fit"]), int(totals["generalize"])
-        new = []
-        for length, runs, steps, exact, odds, cells in piece.found.tolist():
-            fit, generalize = fit + 1, generalize + exact
-            if fit <= self.keep or (exact and generalize <= self.keep):
-                new.append(self._solution(phase, cells[:length].tolist(), runs, steps, bool(exact), odds))
-        if new:
-            self._solutions = self._solutions + new  # results already handed out keep their own list
-        for name in ("runs", "steps", "fit", "generalize", "endings"):
-            totals[name] += piece.tally[name]
-
-    def _solution(self, phase: int, cells: list[int], runs: int, steps: int, exact: bool, odds: float) -> Solution:
-        return Solution(
-            program=cells,
-            phase=phase,
-            found_after=None if self.prune else int(self._totals["runs"]) + runs,
-            steps=steps,
-            generalizes=exact,
-            time_limit=time_limit(phase, len(cells)),
-            space_size=self._phases[len(cells) - 1].runs if len(cells) < phase else None,
-            complexity=len(cells) + math.log(steps),
-            probability=1 / odds,
-            levin_bits=math.log2(odds * steps),
+    def _merge(self, phase: int, piece: Piece, fraction: float) -> None:
+        old = self._result
+        was = old.totals or Phase(0, 0, 0, 0, 0)
+        fit, generalize, new = was.fit, was.generalize, []
+        for found in piece.fits:
+            fit, generalize = fit + 1, generalize + found.generalizes
+            if fit <= self.keep or (found.generalizes and generalize <= self.keep):
+                new.append(self._solution(phase, found, was.runs or 0))
+        totals = Phase(phase, None, None, was.fit + piece.fit, was.generalize + piece.generalize)
+        endings = None
+        if not self.prune:
+            totals = replace(totals, runs=(was.runs or 0) + piece.runs, steps=(was.steps or 0) + piece.steps)
+            counts = zip(map(str, STATUSES), piece.endings, strict=True)
+            endings = {name: total for name, count in counts if (total := count + (old.endings or {}).get(name, 0))}
+        solutions = old.solutions + new if new else old.solutions  # results handed out keep their own list
+        self._result = replace(
+            old, solutions=solutions, endings=endings, unfinished=totals, last_stem=piece.stem, fraction=fraction
         )
 
-    def _so_far(self, phase: int) -> Phase:
-        runs, steps, fit, generalize = self._totals.item()[:4]
-        return Phase(phase, None if self.prune else runs, None if self.prune else steps, fit, generalize)
+    def _finish(self, phase: int) -> None:
+        old = self._result
+        assert old.unfinished, "every phase has a chunk"
+        size = old.unfinished.runs
+        solutions = old.solutions
+        if size is not None and solutions and solutions[-1].phase == phase:
+            solutions = [replace(s, space_size=size) if len(s.program) == phase else s for s in solutions]
+        phases = [*old.phases, old.unfinished]
+        self._result = replace(old, phases=phases, solutions=solutions, unfinished=None, last_stem=(), fraction=0.0)
 
-    def _result(self, unfinished: Phase | None, fraction: float) -> SearchResult:
-        counts = zip(STATUSES, self._totals["endings"].tolist(), strict=True)
-        return replace(
-            self.empty,
-            phases=list(self._phases),
-            solutions=self._solutions,
-            endings=None if self.prune else {str(status): count for status, count in counts if count},
-            unfinished=unfinished,
-            fraction=fraction,
+    def _solution(self, phase: int, fit: Fit, runs_before: int) -> Solution:
+        length = len(fit.cells)
+        return Solution(
+            program=fit.cells,
+            phase=phase,
+            found_after=None if self.prune else runs_before + fit.runs,
+            steps=fit.steps,
+            generalizes=fit.generalizes,
+            time_limit=time_limit(phase, length),
+            space_size=self._result.phases[length - 1].runs if length < phase else None,
+            complexity=length + math.log(fit.steps),
+            probability=1 / fit.odds,
+            levin_bits=math.log2(fit.odds * fit.steps),
         )
 
 
@@ -172,10 +169,14 @@ def search(
     keep: int = 1000,
     threads: int | None = None,
     seed: int = 0,
+    checkpoint: Path | str | None = None,
+    scheduler: str | None = None,
 ) -> SearchResult:
     """Searches for programs that write a built-in task's weights, or a list of your own.
 
     A task defaults to a census with `sums` and one work cell; a list to a pruned search with `all` and ten.
-    Without `max_length`, it ends after the first phase with a solution that generalizes.
+    Without `max_length`, it ends after the first phase with a solution that generalizes. It resumes from a
+    `checkpoint` file and keeps that up to date, and hands its work to the Dask `scheduler` at an address.
     """
-    return last(LevinSearch(target, max_length, primitives, work_tape, examples, prune, keep, threads, seed).results())
+    settings = max_length, primitives, work_tape, examples, prune, keep, threads, seed, checkpoint, scheduler
+    return last(LevinSearch(target, *settings).results())

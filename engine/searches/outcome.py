@@ -14,7 +14,8 @@ from typing import NamedTuple
 from levinscope.engine.jit import Ints, jitable
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Registers, Rules, execute, fetch, with_status
-from levinscope.engine.searches.judge import Exam, Output, passes
+from levinscope.engine.searches.judge import Exam, Output, doubt_in, error_in, passes
+from levinscope.engine.searches.template import Template, open_step
 
 EVERY_CELL = -1
 
@@ -25,6 +26,7 @@ class Outcome(NamedTuple):
     wrong: bool  # an example has failed for good
     rewrote: bool  # a weight was written by number
     effort: int  # steps really taken
+    need: int  # what a template must settle before its run can go on
 
 
 @jitable
@@ -45,15 +47,20 @@ def outcome(
     wrong: bool,
     limit: int,
     give_up_until: int,
+    template: Template | None,
 ) -> Outcome:
     """Goes on from `now`. A run that turns `wrong` within `give_up_until` steps is given up."""
-    first_step, skipped = now.steps, 0
+    first_step, skipped, need = now.steps, 0, 0
     lap = Registers(p.RUNNING, length, now.steps, 0, 0)  # no backward jump lands on `length`
     patience = steering = supplying = changed = 0
     lap_weights = lap_read_weights = rewrote = False
     stored, period = len(weights), 1
     while True:
         status = fetch(rules, tape, length, limit, now)
+        if template is not None and status != p.CONTINUE and status != p.ILLEGAL_READ and status != p.TIME_LIMIT:
+            need = template.blame[now.ip]
+            if need:
+                break
         if status != p.RUNNING:
             now = with_status(now, status)
             break
@@ -63,8 +70,11 @@ def outcome(
         if ip < 0:
             for cell in range(ip, ip + p.SIZE[row]):
                 steering |= _bit(cell)
-        now, place = execute(rules, tape, length, weights, now)
-        if now.status != p.RUNNING:
+        if template is None:
+            now, place = execute(rules, tape, length, weights, now)
+        else:
+            now, place, need = open_step(rules, template, tape, length, weights, now)
+        if need or now.status != p.RUNNING:
             break
 
         writes = p.WRITES[row]
@@ -79,14 +89,19 @@ def outcome(
             rewrote |= now.written == 0
             if now.written and not wrong and now.written <= stored:
                 so_far = Output(now.written, now.written, 1)
-                wrong = not passes(exam, weights, so_far, exam.settled[place], exam.settled[place + 1])
-                if wrong and now.steps <= give_up_until:
+                for example in range(exam.settled[place], exam.settled[place + 1]):
+                    if template is not None:
+                        need = need or doubt_in(exam, template.weight_blame, so_far, example)
+                    wrong |= need == 0 and error_in(exam, weights, so_far, example) != 0
+                if need or (wrong and now.steps <= give_up_until):
                     break
         elif now.ip <= ip and patience >= 0:
             if now.ip == lap.ip and now.used == lap.used:
                 repeats = (changed & (steering if wrong else steering | supplying)) == 0
                 if not repeats and not (lap_weights and lap_read_weights):
                     repeats = _same_work(tape, lap_work, now.used)
+                    if template is not None:
+                        repeats = repeats and _same_work(template.blame, template.lap_blame, now.used)
                 if repeats:
                     lap_steps, lap_outputs = now.steps - lap.steps, now.written - lap.written
                     if not lap_weights:
@@ -109,8 +124,10 @@ def outcome(
                 lap_weights = lap_read_weights = False
                 for cell in range(now.used):
                     lap_work[cell] = tape[-1 - cell]
+                    if template is not None:
+                        template.lap_blame[cell] = template.blame[-1 - cell]
     count = len(weights) if p.BY_NUMBER[rules.primitives] else now.written
-    return Outcome(now, Output(count, stored, period), wrong, rewrote, now.steps - first_step - skipped)
+    return Outcome(now, Output(count, stored, period), wrong, rewrote, now.steps - first_step - skipped, need)
 
 
 @jitable
@@ -125,3 +142,9 @@ def _same_work(tape: Ints, lap_work: Ints, used: int) -> bool:
 def fits(exam: Exam, weights: Ints, result: Outcome) -> bool:
     judged = exam.settled[min(result.end.written, result.output.stored)]
     return not result.wrong and passes(exam, weights, result.output, judged, len(exam.wanted))
+
+
+@jitable
+def is_new(end: Registers, length: int, phase: int, limit: int) -> bool:
+    """Whether no earlier phase, with half the time, saw the run end. `fetch` looks at the clock before the opcode."""
+    return length == phase or end.steps + (end.status == p.UNKNOWN_OPCODE or end.status == p.CUT_OFF) > limit // 2

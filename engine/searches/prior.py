@@ -122,7 +122,7 @@ class Predictor:
         next(self._pieces((3,)))  # compiles
         yield self.empty
         # A stem stops at its first weight, so that no program that counts is walked by two chunks.
-        chunks = stems(machine, longest, max(1, min(6, longest - 6)), mute=True)
+        chunks = stems(machine, longest, max(4, longest - 5), mute=True)
         mass: defaultdict[int, float] = defaultdict(float)
         counts: Counter[int] = Counter()
         voters: defaultdict[int, list[Voter]] = defaultdict(list)

@@ -1,13 +1,16 @@
 """What a Levin search has found. What a pruned search cannot know is None."""
 
+import hashlib
+import json
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from levinscope.engine.errors import InputError
+from levinscope.engine.errors import InputError, quoted, whole
 from levinscope.engine.files import FORMAT, check_format
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.settings import LIMITS, Machine
 from levinscope.engine.machine.tasks import Task, task
+from levinscope.engine.searches.tree import MAX_KEEP, MAX_LENGTH
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,13 @@ class SearchResult:
     work_tape: int
     weight_count: int
     prune: bool
+    keep: int
+    max_length: int | None
     phases: list[Phase] = field(default_factory=list)  # the finished ones
     solutions: list[Solution] = field(default_factory=list)
     endings: dict[str, int] | None = None  # how the counted runs ended
     unfinished: Phase | None = None  # the totals so far in the phase under way
+    last_stem: tuple[int, ...] = ()  # of the chunks in those totals
     fraction: float = field(default=0.0, compare=False)  # an estimate of how much of that phase is done
 
     def __str__(self) -> str:
@@ -60,6 +66,19 @@ class SearchResult:
     def totals(self) -> Phase | None:
         return self.unfinished or (self.phases[-1] if self.phases else None)
 
+    def obstacle_to(self, other: "SearchResult") -> str:
+        """Why this search cannot be resumed with the other's settings, if it cannot."""
+        ours, theirs = (
+            each.task.as_json() | {name: getattr(each, name) for name in ("primitives", "work_tape", "prune", "keep")}
+            for each in (self, other)
+        )
+        for name in ours:
+            if ours[name] != theirs[name]:
+                return f"it is from other settings: {name} is {quoted(ours[name])}, not {quoted(theirs[name])}"
+        if self.totals and self.totals.phase > (other.max_length or MAX_LENGTH):
+            return f"it has reached phase {self.totals.phase}, past length {other.max_length}"
+        return ""
+
     def opened(self, solution: Solution) -> Program:
         """A solution, on the machine and with the time that it was found with."""
         steps = min(solution.time_limit, LIMITS["max_steps"][1])
@@ -70,27 +89,41 @@ class SearchResult:
         return {
             "format": FORMAT,
             **self.task.as_json(),
-            **{name: getattr(self, name) for name in ("primitives", "work_tape", "weight_count", "prune")},
+            **{
+                name: getattr(self, name)
+                for name in ("primitives", "work_tape", "weight_count", "prune", "keep", "max_length")
+            },
             "phases": [vars(phase) for phase in self.phases],
             "unfinished": self.unfinished and vars(self.unfinished),
+            "last_stem": self.last_stem,
             "endings": self.endings,
             "solutions": [vars(solution) for solution in self.solutions],
         }
 
 
+def checksum(data: dict[str, Any]) -> str:
+    rest = {key: value for key, value in data.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(rest, sort_keys=True).encode()).hexdigest()
+
+
 def read_search(data: dict[str, Any]) -> SearchResult:
     """The inverse of `SearchResult.as_json`."""
     check_format(data.get("format", FORMAT))
+    if data.get("checksum", checksum(data)) != checksum(data):
+        raise InputError("these search results are damaged: their checksum does not match")
     try:
         machine = Machine(data["primitives"], data["work_tape"], data["weight_count"])
         endings = data["endings"] and {str(name): int(count) for name, count in data["endings"].items()}
         return SearchResult(
             task(data["task"] or data["target"], data["examples"], data["seed"]),
             *(machine.primitives, machine.work_tape, machine.weight_count, bool(data["prune"])),
+            whole(data["keep"], "keep", 0, MAX_KEEP),
+            data["max_length"] and whole(data["max_length"], "max_length", 1, MAX_LENGTH),
             [_read(Phase, phase) for phase in data["phases"]],
             [_read(Solution, solution) for solution in data["solutions"]],
             endings,
             data["unfinished"] and _read(Phase, data["unfinished"]),
+            tuple(map(int, data["last_stem"])),
         )
     except KeyError as error:
         raise InputError(f"these search results lack {error}") from error

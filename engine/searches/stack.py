@@ -92,7 +92,9 @@ def run_child(rules: Rules, exam: Exam, stack: Stack, depth: int, limit: int, gi
         copy(stack.saved_weights[base], stack.weights)
     now = Registers(p.RUNNING, start["length"], start["steps"], start["used"], start["written"])
     length, wrong = stack.frames[depth]["child"], start["wrong"] != 0
-    result = outcome(rules, exam, stack.tape, length, stack.weights, stack.lap_work, now, wrong, limit, give_up_until)
+    result = outcome(
+        rules, exam, stack.tape, length, stack.weights, stack.lap_work, now, wrong, limit, give_up_until, None
+    )
     stack.weights_of[0] = -1 if result.rewrote else base
     return result
 

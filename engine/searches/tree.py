@@ -7,7 +7,6 @@ from itertools import product
 import numpy as np
 
 from levinscope.engine.jit import jitable
-from levinscope.engine.jobs import last
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
@@ -20,6 +19,7 @@ MAX_KEEP = 100_000
 
 # ORDER[set]: the opcodes by operand count, then by number.
 ORDER = np.argsort(p.SIZE[p.ROW], kind="stable")
+RANK = np.argsort(ORDER)
 
 
 @jitable
@@ -27,26 +27,45 @@ def time_limit(phase: int, length: int) -> int:
     return SHORTEST_LIMIT << (phase - length)
 
 
-def stems(
-    machine: Machine, phase: int, size: int, mute: bool = False, parent: Stem = (), used: int = 0
-) -> Iterator[Stem]:
-    """Stems of `size` cells, or of whole programs that end sooner, that cover a phase once, in order.
+def order_key(machine: Machine, cells: Stem) -> list[int]:
+    """Sorts programs, and stems, in the order of the walk."""
+    which, key, address = p.SET_NAMES.index(machine.primitives), list(cells), 0
+    while address < len(key):
+        key[address] = int(RANK[which, cells[address]])
+        address += p.SIZE[p.ROW[which, cells[address]]]
+    return key
 
-    With `mute`, a stem is not extended past an instruction that may have written a weight.
-    """
+
+def children(machine: Machine, parent: Stem, used: int, opcode: int) -> Iterator[Stem]:
+    """The parent with each instruction of that opcode added, in order."""
+    row = p.ROW[p.SET_NAMES.index(machine.primitives), opcode]
+    size = int(p.SIZE[row])
+    ranges = (p.operand_range(row, operand, len(parent) + size, used, machine.work_tape) for operand in range(size - 1))
+    return ((*parent, opcode, *operands) for operands in product(*(range(low, high + 1) for low, high in ranges)))
+
+
+def opcodes(machine: Machine, parent: Stem, used: int, longest: int) -> Iterator[tuple[int, int]]:
+    """Those that can follow the parent, in order, each with the length that it makes."""
     which = p.SET_NAMES.index(machine.primitives)
-    brief = replace(machine, max_steps=8)  # a stem that needs longer to ask for more is left whole
     for opcode in ORDER[which].tolist():
-        row = p.ROW[which, opcode]
-        length = len(parent) + int(p.SIZE[row])
-        if length > phase or not p.choices(row, length, used, machine.work_tape):
+        length = len(parent) + int(p.SIZE[p.ROW[which, opcode]])
+        if length <= longest and p.choices(p.ROW[which, opcode], length, used, machine.work_tape):
+            yield opcode, length
+
+
+def stems(
+    machine: Machine, longest: int, tail: int, mute: bool = False, parent: Stem = (), used: int = 0
+) -> Iterator[Stem]:
+    """Beginnings that cover every program once, in order. Each leaves open one instruction's operands, and at most
+    `tail` cells after it. With `mute`, none goes past an instruction that may have written a weight."""
+    brief = replace(machine, max_steps=min(machine.max_steps, 8))  # one that needs longer is left whole
+    for opcode, length in opcodes(machine, parent, used, longest):
+        if longest - length <= tail:
+            yield (*parent, opcode)
             continue
-        fixed = min(length, size) - len(parent) - 1
-        ranges = (p.operand_range(row, operand, length, used, machine.work_tape) for operand in range(fixed))
-        for operands in product(*(range(low, high + 1) for low, high in ranges)):
-            stem = (*parent, opcode, *operands)
-            end = last(Run(stem, brief).results()) if length < size else None
-            if end and end.status == p.Status.CONTINUE and not (mute and p.OUTPUT in stem):
-                yield from stems(machine, phase, size, mute, stem, len(end.work))
+        for child in children(machine, parent, used, opcode):
+            end = Run(child, brief).glance().now
+            if end.status == p.CONTINUE and not (mute and p.OUTPUT in child):
+                yield from stems(machine, longest, tail, mute, child, end.used)
             else:
-                yield stem
+                yield child

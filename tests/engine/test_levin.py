@@ -12,7 +12,7 @@ from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.step import Registers, blank_tape
 from levinscope.engine.machine.tasks import task
-from levinscope.engine.searches import judge, levin
+from levinscope.engine.searches import chunks, judge
 from levinscope.engine.searches.outcome import outcome
 
 
@@ -88,9 +88,10 @@ def test_longer_searches_depend_on_neither_pruning_nor_threads_nor_slices(seed, 
     census, pruned = search(*settings, prune=False, keep=300, threads=1), search(*settings, prune=True, keep=300)
     assert listed(pruned) == listed(census)
     assert (pruned.totals.fit, pruned.totals.generalize) == (census.totals.fit, census.totals.generalize)
-    monkeypatch.setattr(levin, "SLICE_EFFORT", 50_000)
-    monkeypatch.setattr(levin, "SLICE_FITS", 7)
+    monkeypatch.setattr(chunks, "SLICE_EFFORT", 50_000)
+    monkeypatch.setattr(chunks, "SLICE_FITS", 7)
     assert search(*settings, prune=False, keep=300, threads=3) == census
+    assert search(*settings, prune=True, keep=300, threads=3) == pruned
 
 
 def test_skipped_laps_change_no_run():
@@ -104,7 +105,9 @@ def test_skipped_laps_change_no_run():
         exam = judge.exam_for(task(expected["weights"]))
         start = Registers(p.RUNNING, 0, 0, 0, 0)
         scratch = np.zeros(4, np.int64)
-        result = outcome(machine.rules, exam, tape, len(program), weights, scratch, start, False, machine.max_steps, -1)
+        result = outcome(
+            machine.rules, exam, tape, len(program), weights, scratch, start, False, machine.max_steps, -1, None
+        )
         assert (p.STATUSES[result.end.status], result.end.steps) == (expected["status"], expected["steps"]), program
         assert judge.generalizes(exam, weights, result.output), program
         saved += result.effort < result.end.steps

@@ -63,3 +63,47 @@ def test_a_target_can_be_drawn_and_a_bad_one_is_explained(user):
     bars = view.form.picture.bars()
     user.drag(view.form.picture, QPointF(bars.x_of(0), bars.y_of(-1)), QPointF(bars.x_of(2), bars.y_of(1)))
     assert view.form.target == [-1, 0, 1]
+
+
+def test_the_slow_mode_lists_each_candidate_and_opens_it(user):
+    user.press("Search")
+    view = user.view
+    for count in range(1, 8):
+        user.press("crawl")
+        user.until(lambda count=count: view.walk.records.rowCount() == count)
+    assert view.headline.text().startswith("Phase 2: [7, 1] -> CONTINUE (512)")
+    user.open_row(view.walk, 3)
+    user.press("run")
+    assert (user.view.run.cells, user.tick) == ((2, 0), 512)
+
+
+def test_a_saved_search_is_resumed_where_it_stopped(user, tmp_path):
+    view = start_long_search(user)
+    user.press("stop")
+    stopped = view.result
+    user.will_answer(tmp_path / "search.json")
+    user.keys("Ctrl+S")
+    user.example("Count")
+    user.until(lambda: not view.working)
+    user.will_answer(tmp_path / "search.json")
+    user.keys("Ctrl+O")
+    assert view.result == stopped
+    user.press("start")
+    user.until(lambda: view.result.totals)
+    assert view.result.totals.runs >= stopped.totals.runs
+
+
+def test_the_tree_leads_to_the_solution_and_opens_it(user):
+    user.press("Search")
+    user.press("Tree")
+    view = user.view
+    for _ in range(7):
+        user.until(lambda: not view.working)
+        user.click(
+            view.icicle, next(r for n, r in view.icicle.placed() if n.parent is view.icicle.top and n.fit).center()
+        )
+    user.until(lambda: not view.working)
+    user.double_click(
+        view.icicle, next(r for n, r in view.icicle.placed() if n.parent is view.icicle.top and n.fit).center()
+    )
+    assert user.view.run.cells == (7, 1, 8, -1, 1, -1, 2, 2)

@@ -1,0 +1,134 @@
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from contextlib import closing
+from dataclasses import replace
+
+import naive
+import pytest
+
+from levinscope.engine import InputError, search
+from levinscope.engine.documents import read_document
+from levinscope.engine.jobs import last
+from levinscope.engine.machine.settings import Machine
+from levinscope.engine.machine.tasks import task
+from levinscope.engine.searches.checkpoint import checkpoint_text
+from levinscope.engine.searches.chunks import Chunker
+from levinscope.engine.searches.levin import LevinSearch
+from levinscope.engine.searches.walkthrough import Tree, candidates
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_templates_count_and_list_what_the_census_does_far_down_the_tree(seed):
+    """Below a random stem, where loops, big work tapes and long time limits are within reach."""
+    rng = random.Random(seed)
+    primitives, work_tape, stem, used = rng.choice(["output", "indexed"]), rng.choice([1, 2, 4, 30]), [], 0
+    for _ in range(200):
+        options = naive.children(stem, used, primitives, work_tape, len(stem) + rng.choice([2, 2, 3, 4]))
+        child = rng.choice([program for program, _ in options]) if stem else [7, 1]
+        end = naive.run(child, primitives=primitives, work_tape=work_tape, max_steps=2000)
+        if end["status"] == "continue" and len(stem) < 6:
+            stem, used = child, len(end["work"])
+    count = rng.choice([2, 5, 30])
+    loop = [*stem, 8, -1, 1, *[-1] * len(naive.OPERANDS[primitives][1]), 2, rng.randrange(len(stem) + 4)]
+    weights = naive.run(loop, primitives=primitives, work_tape=work_tape, weight_count=count, max_steps=512)["weights"]
+    chosen = task(weights, rng.choice(["all", "first:1", [[count - 1]], [[0, count - 1]]]))
+    machine, phase = Machine(primitives, work_tape, count), len(stem) + 6
+    census, pruned = (Chunker(chosen, machine, prune).piece(phase, tuple(stem), (40, 40)) for prune in (False, True))
+    assert (pruned.fit, pruned.generalize) == (census.fit, census.generalize)
+    assert [fit._replace(runs=0) for fit in pruned.fits] == [fit._replace(runs=0) for fit in census.fits]
+
+
+def test_the_slow_mode_reproduces_the_blogs_walk_through():
+    tried = list(candidates(task("count"), Machine(work_tape=1), 4))
+    assert [str(each) for each in tried if each.phase == 3] == [
+        "[1, 0] -> CONTINUE (1024)",
+        "[1, 0, 3] -> STOP (512)",
+        "[1, 1] -> CONTINUE (1024)",
+        "[1, 1, 3] -> STOP (512)",
+        "[2, 0] -> ERROR_CURRENT_TIME_LIMIT (1024)",
+        "[2, 2] -> CONTINUE (1024)",
+        "[2, 2, 3] -> STOP (512)",
+        "[7, 1] -> CONTINUE (1024)",
+        "[7, 1, 3] -> STOP (512)",
+    ]
+    counted = [each for each in tried if each.end.status != "continue"]
+    assert len(counted) == 74
+    assert [number for number, each in enumerate(counted, 1) if each.verdict] == [9, 13]
+
+
+def test_each_node_of_the_tree_is_the_sum_of_its_children():
+    tree, totals = Tree(task("count"), Machine(work_tape=1), 6), search("count", 6).phases
+    nodes = [last(tree.expand(tree.root, 4, 0))]
+    assert (tree.root.fit, tree.root.steps) == (totals[-1].fit, totals[-1].steps - totals[-2].steps)
+    for node in nodes:
+        if node.children:
+            nodes += node.children
+            assert (node.fit, node.steps) == (sum(c.fit for c in node.children), sum(c.steps for c in node.children))
+    assert next(node for node in nodes if node.cells == (1, 0, 2, 0)).probability == pytest.approx(1 / 1690)
+
+
+@pytest.mark.parametrize("prune", [False, True])
+def test_a_search_resumes_from_any_moment(prune):
+    settings = {"max_length": 10, "prune": prune, "keep": 30}
+    moments = list(LevinSearch("fizz", **settings).results())
+    for moment in random.Random(0).sample(moments, 6):
+        saved = read_document(checkpoint_text(moment))
+        assert last(LevinSearch("fizz", **settings).results(saved)) == moments[-1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
+def test_a_killed_search_ends_as_an_unbroken_one(tmp_path):
+    path, whole = tmp_path / "search.json", search("count", 11, keep=5)
+    code = "from levinscope.engine import search, searches; searches.checkpoint.SECONDS = 0; "
+    code += f"search('count', 11, keep=5, checkpoint={str(path)!r})"
+    with subprocess.Popen([sys.executable, "-c", code]) as process:
+        while not path.exists() or len(json.loads(path.read_text())["phases"]) < 9:
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(signal.SIGKILL)
+    assert read_document(path.read_text()) != whole
+    assert search("count", 11, keep=5, checkpoint=path) == whole == read_document(path.read_text())
+
+
+def test_a_checkpoint_that_is_damaged_foreign_or_in_use_is_refused_and_left_alone(tmp_path):
+    path = tmp_path / "search.json"
+    good = checkpoint_text(search("count", 6))
+    for text, settings, reason in [
+        (good.replace('"runs": 74', '"runs": 75'), {}, "checksum"),
+        (good[:-99], {}, "not valid JSON"),
+        ("{}", {}, "not a search's checkpoint"),
+        (good, {"work_tape": 2}, "work_tape is 1, not 2"),
+        (good, {"max_length": 4}, "past length 4"),
+    ]:
+        path.write_text(text)
+        with pytest.raises(InputError, match=reason):
+            search("count", **{"max_length": 7} | settings, checkpoint=path)
+        assert path.read_text() == text
+    with closing(LevinSearch("count", 7, checkpoint=path).results()) as first:
+        next(first)
+        with pytest.raises(InputError, match="another search"):
+            search("count", 7, checkpoint=path)
+
+
+def test_a_cluster_gives_the_same_results_though_a_worker_dies():
+    distributed = pytest.importorskip("distributed")
+    expected = search("fizz", 10)
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "silence_logs": 50,
+    }
+    with distributed.LocalCluster(**options) as cluster:
+        victim = next(iter(cluster.workers.values())).pid
+        for result in LevinSearch("fizz", 10, scheduler=cluster.scheduler_address).results():
+            if victim and result.unfinished and result.unfinished.phase == 10:
+                victim = os.kill(victim, signal.SIGTERM)
+    assert victim is None
+    assert replace(result, fraction=0) == expected
