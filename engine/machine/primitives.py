@@ -50,6 +50,7 @@ class Primitive(NamedTuple):
     definition: str
     sentence: str  # x and y are the contents of cells a and b
     reads_weight: bool = False
+    drift: int = 0  # 1 if it can only raise the cell that it writes, -1 if it can only lower it
 
 
 _MEMORY = (ILLEGAL_READ, ILLEGAL_WRITE)
@@ -83,10 +84,10 @@ TABLE = (
               "grew the work tape by {a}, to {used}"),
     Primitive("INCREMENT", "w", 1, (), CELL, _MEMORY,
               "Add 1 to cell a.",
-              "took cell {a} from {x} to {value}"),
+              "took cell {a} from {x} to {value}", drift=1),
     Primitive("DECREMENT", "w", 1, (), CELL, _MEMORY,
               "Take 1 from cell a.",
-              "took cell {a} from {x} to {value}"),
+              "took cell {a} from {x} to {value}", drift=-1),
     Primitive("SUBTRACT", "rrw", 2, (), CELL, _MEMORY,
               "Cell c becomes cell b minus cell a.",
               "took {x} in cell {a} away from {y} in cell {b}, and wrote {value} to cell {place}"),
@@ -116,6 +117,7 @@ BY_NUMBER = np.array([WRITE_WEIGHT in rows for rows in ROW])  # whether a set ca
 SIZE = np.array([1 + len(primitive.operands) for primitive in TABLE])
 READS = np.array([primitive.reads for primitive in TABLE])
 WRITES = np.array([primitive.writes for primitive in TABLE])
+DRIFT = np.array([primitive.drift for primitive in TABLE])
 READS_WEIGHT = np.array([primitive.reads_weight for primitive in TABLE])
 STEERS = np.array([[read in primitive.steers for read in (0, 1)] for primitive in TABLE])
 KINDS = np.array([["rjwiaf".find(kind) for kind in primitive.operands.ljust(3)] for primitive in TABLE])

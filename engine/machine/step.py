@@ -73,7 +73,7 @@ def execute(rules: Rules, tape: Ints, length: int, weights: Ints, now: Registers
 
     place = value = 0
     if row == p.JUMP or row == p.JUMPLEQ:
-        place = a if row == p.JUMP else c if x <= y else after
+        place = a if row == p.JUMP else c if is_taken(x, y) else after
         if place < -used or place > length:
             return _ended(now, p.ILLEGAL_JUMP), place
         return Registers(p.RUNNING, place, steps + 1, used, written), place
@@ -123,6 +123,12 @@ def execute(rules: Rules, tape: Ints, length: int, weights: Ints, now: Registers
         return _ended(now, p.ILLEGAL_WRITE), place
     tape[place] = max(-p.MAX_VALUE, min(p.MAX_VALUE, value))
     return Registers(p.RUNNING, after, steps + 1, used, written), place
+
+
+@jitable
+def is_taken(x: int, y: int) -> bool:
+    """Whether JUMPLEQ jumps."""
+    return x <= y
 
 
 @jitable

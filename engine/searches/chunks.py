@@ -21,7 +21,7 @@ SLICE_FITS = 256
 FAR = 1 << 40
 
 TALLY = np.dtype(
-    [(name, np.int64) for name in ("runs", "steps", "fit", "generalize", "effort", "listed")]
+    [(name, np.int64) for name in ("runs", "steps", "fit", "generalize", "effort", "listed", "families")]
     + [("endings", np.int64, len(p.STATUSES))]
 )
 FIT = np.dtype(
@@ -74,7 +74,7 @@ class Chunker:
         if self.prune:
             splits, cutoffs = pruned.new_splits(rules, exam, phase), np.empty((2, MAX_LENGTH), np.int64)
         else:
-            stack = new_stack(rules, len(exam.target), phase)
+            stack, memos = new_stack(rules, len(exam.target), phase), census.new_memos(rules, phase)
         while True:
             if self.prune:
                 fits = _best(fits, wanted, cutoffs)
@@ -82,7 +82,7 @@ class Chunker:
                 depth = pruned.walk_pruned(rules, exam, order, splits, depth, tallies, found)
             else:
                 depth = census.walk_census(
-                    rules, exam, census.Order(phase, cells, *wanted, SLICE_EFFORT), stack, depth, tallies, found
+                    rules, exam, census.Order(phase, cells, *wanted, SLICE_EFFORT), stack, memos, depth, tallies, found
                 )
             fits += _listed(found[: tallies[0]["listed"]])
             tallies["listed"] = 0
@@ -91,7 +91,7 @@ class Chunker:
             yield False
         if self.prune:
             fits = [self._from_key(fit) for fit in _best(fits, wanted, cutoffs)]
-        runs, steps, fit, generalize, effort, _, endings = tallies[0].item()
+        runs, steps, fit, generalize, effort, _, _, endings = tallies[0].item()
         yield Piece(stem, runs, steps, fit, generalize, effort, endings.tolist(), fits)
 
     def piece(self, phase: int, stem: Stem, wanted: tuple[int, int]) -> Piece:

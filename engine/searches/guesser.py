@@ -127,7 +127,7 @@ def _guess(
         tosses, limit = draw(stream, LONGEST + 8), order.base_limit
         while tosses & 1 and limit < MOST_STEPS:
             tosses, limit = tosses >> 1, min(2 * limit, MOST_STEPS)
-        result = Outcome(Registers(p.CONTINUE, 0, 0, 0, 0), blank, False, False, 0, 0)
+        result = Outcome(Registers(p.CONTINUE, 0, 0, 0, 0), blank, False, False, 0, 0, 0, 0)
         length, probability, rewrote = 0, 1.0, False
         while result.end.status == p.CONTINUE and length + 4 <= LONGEST:
             end = result.end
@@ -136,7 +136,7 @@ def _guess(
                 break
             probability *= chance
             now = Registers(p.RUNNING, end.ip, end.steps, end.used, end.written)
-            result = outcome(rules, exam, tape, length, weights, lap_work, now, False, limit, limit, None)
+            result = outcome(rules, exam, tape, length, weights, lap_work, now, False, limit, limit, None, None)
             rewrote |= result.rewrote
             effort += result.effort
         tally["runs"] += 1

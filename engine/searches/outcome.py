@@ -4,7 +4,8 @@ A *lap* is the stretch between two backward jumps that land on the same address 
 Every later lap takes the same path and writes the same weights if either
 
 - the lap left the work tape and the weights as it found them, or
-- it wrote none of the cells that steered it or supplied its weights.
+- it wrote none of the cells that steered it or supplied its weights, except to count a cell further away from
+  changing the outcome of a comparison.
 
 Whole laps are then skipped by arithmetic. Laps are compared at doubling distances (Brent's method).
 """
@@ -26,11 +27,13 @@ class Outcome(NamedTuple):
     wrong: bool  # an example has failed for good
     rewrote: bool  # a weight was written by number
     effort: int  # steps really taken
+    looked_at: int  # with a `watch`: the program's cells that were read or run, but as that instruction's own
+    changed: int  # with a `watch`: the work cells that were written
     need: int  # what a template must settle before its run can go on
 
 
 @jitable
-def _bit(address: int) -> int:
+def cell_bit(address: int) -> int:
     """Sets of work cells are bits. Far cells share one, which only makes a shortcut rarer."""
     return 1 << min(-address, 62) if address < 0 else 0
 
@@ -48,11 +51,12 @@ def outcome(
     limit: int,
     give_up_until: int,
     template: Template | None,
+    watch: int | None,
 ) -> Outcome:
     """Goes on from `now`. A run that turns `wrong` within `give_up_until` steps is given up."""
     first_step, skipped, need = now.steps, 0, 0
     lap = Registers(p.RUNNING, length, now.steps, 0, 0)  # no backward jump lands on `length`
-    patience = steering = supplying = changed = 0
+    patience = supplying = risen = fallen = must_not_rise = must_not_fall = looked_at = changed = 0
     lap_weights = lap_read_weights = rewrote = False
     stored, period = len(weights), 1
     while True:
@@ -63,13 +67,18 @@ def outcome(
                 break
         if status != p.RUNNING:
             now = with_status(now, status)
+            looked_at |= (1 << now.ip) * (now.ip >= 0)
             break
         ip, row = now.ip, p.ROW[rules.primitives, tape[now.ip]]
-        a, b = _bit(tape[ip + 1]), _bit(tape[ip + 2])
-        steering |= (a if p.STEERS[row, 0] else 0) | (b if p.STEERS[row, 1] else 0)
-        if ip < 0:
-            for cell in range(ip, ip + p.SIZE[row]):
-                steering |= _bit(cell)
+        a, b = tape[ip + 1], tape[ip + 2]
+        if watch is not None and ip != watch:
+            own = (1 << p.SIZE[row]) - 1
+            looked_at |= own << ip if ip >= 0 else own >> min(-ip, 4)
+            looked_at |= (p.READS[row] > 0 and a >= 0) << (a & 63) | (p.READS[row] > 1 and b >= 0) << (b & 63)
+        if patience > 0 and ip < 0:
+            code = cell_bit(ip) | cell_bit(ip + 1) * (p.SIZE[row] > 1) | cell_bit(ip + 2) * (p.SIZE[row] > 2)
+            code |= cell_bit(ip + 3) * (p.SIZE[row] > 3)
+            must_not_rise, must_not_fall = must_not_rise | code, must_not_fall | code
         if template is None:
             now, place = execute(rules, tape, length, weights, now)
         else:
@@ -79,13 +88,26 @@ def outcome(
 
         writes = p.WRITES[row]
         if writes == p.CELL:
-            changed |= _bit(place)
-            lap_read_weights |= p.READS_WEIGHT[row]
+            changed |= cell_bit(place)
         elif writes == p.TAPE_SIZE:
-            changed = EVERY_CELL
-        elif writes == p.WEIGHT:
-            supplying |= a
-            lap_weights = True
+            changed = risen = fallen = EVERY_CELL
+        if patience > 0:  # nothing before the first backward jump is part of a lap
+            a, b = cell_bit(a), cell_bit(b)
+            if row == p.JUMPLEQ:
+                # This takes a jump to the very next instruction for one not taken; there, either goes the same way.
+                low, high = (b, a) if now.ip == ip + p.SIZE[row] else (a, b)
+                must_not_rise, must_not_fall = must_not_rise | low, must_not_fall | high
+            else:
+                steering = a * p.STEERS[row, 0] | b * p.STEERS[row, 1]
+                must_not_rise, must_not_fall = must_not_rise | steering, must_not_fall | steering
+            if writes == p.CELL:
+                risen |= cell_bit(place) * (p.DRIFT[row] >= 0)
+                fallen |= cell_bit(place) * (p.DRIFT[row] <= 0)
+                lap_read_weights |= p.READS_WEIGHT[row]
+            elif writes == p.WEIGHT:
+                supplying |= a
+                lap_weights = True
+        if writes == p.WEIGHT:
             rewrote |= now.written == 0
             if now.written and not wrong and now.written <= stored:
                 so_far = Output(now.written, now.written, 1)
@@ -97,7 +119,8 @@ def outcome(
                     break
         elif now.ip <= ip and patience >= 0:
             if now.ip == lap.ip and now.used == lap.used:
-                repeats = (changed & (steering if wrong else steering | supplying)) == 0
+                fixed = 0 if wrong else supplying
+                repeats = (risen & (must_not_rise | fixed) | fallen & (must_not_fall | fixed)) == 0
                 if not repeats and not (lap_weights and lap_read_weights):
                     repeats = _same_work(tape, lap_work, now.used)
                     if template is not None:
@@ -120,14 +143,16 @@ def outcome(
             if now.steps - lap.steps >= patience:
                 patience = 2 * (now.steps - lap.steps)
                 lap = now
-                steering = supplying = changed = 0
+                supplying = risen = fallen = must_not_rise = must_not_fall = 0
                 lap_weights = lap_read_weights = False
                 for cell in range(now.used):
                     lap_work[cell] = tape[-1 - cell]
                     if template is not None:
                         template.lap_blame[cell] = template.blame[-1 - cell]
     count = len(weights) if p.BY_NUMBER[rules.primitives] else now.written
-    return Outcome(now, Output(count, stored, period), wrong, rewrote, now.steps - first_step - skipped, need)
+    return Outcome(
+        now, Output(count, stored, period), wrong, rewrote, now.steps - first_step - skipped, looked_at, changed, need
+    )
 
 
 @jitable

@@ -75,7 +75,7 @@ def _vote(
         if not next_child(rules, stack, frame, stem, longest, _BARREN, limit + 1):
             depth -= 1
             continue
-        result = run_child(rules, exam, stack, depth, limit, limit)
+        result = run_child(rules, exam, stack, depth, limit, limit, None)
         effort += 4 + result.effort
         written = result.end.written
         if result.wrong:

@@ -68,7 +68,7 @@ def walk_pruned(
             limit, start = time_limit(order.phase, length), Registers(p.RUNNING, 0, 0, 0, 0)
             # No descendant's time ends within SHORTEST_LIMIT steps, so none can stop short of a mistake made by then.
             result = outcome(
-                rules, exam, tape, length, weights, splits.lap_work, start, False, limit, SHORTEST_LIMIT, template
+                rules, exam, tape, length, weights, splits.lap_work, start, False, limit, SHORTEST_LIMIT, template, None
             )
             need, steps = result.need, result.end.steps
             effort += result.effort

@@ -12,7 +12,9 @@ from levinscope.engine.searches.outcome import Outcome, outcome
 from levinscope.engine.searches.tree import ORDER
 
 # A program that asked for more, and the child of it that the walk has reached.
-FRAME = np.dtype([(name, np.int64) for name in ("length", "steps", "used", "written", "wrong", "rank", "child")])
+FRAME = np.dtype(
+    [(name, np.int64) for name in ("length", "steps", "used", "written", "wrong", "rank", "child", "family")]
+)
 
 
 class Stack(NamedTuple):
@@ -81,7 +83,9 @@ def next_child(rules: Rules, stack: Stack, frame: Any, stem: Ints, longest: int,
 
 
 @jitable
-def run_child(rules: Rules, exam: Exam, stack: Stack, depth: int, limit: int, give_up_until: int) -> Outcome:
+def run_child(
+    rules: Rules, exam: Exam, stack: Stack, depth: int, limit: int, give_up_until: int, watch: int | None
+) -> Outcome:
     base = depth
     while stack.frames[base]["steps"] > limit:  # a child may have less time than its parent had
         base -= 1
@@ -93,7 +97,7 @@ def run_child(rules: Rules, exam: Exam, stack: Stack, depth: int, limit: int, gi
     now = Registers(p.RUNNING, start["length"], start["steps"], start["used"], start["written"])
     length, wrong = stack.frames[depth]["child"], start["wrong"] != 0
     result = outcome(
-        rules, exam, stack.tape, length, stack.weights, stack.lap_work, now, wrong, limit, give_up_until, None
+        rules, exam, stack.tape, length, stack.weights, stack.lap_work, now, wrong, limit, give_up_until, None, watch
     )
     stack.weights_of[0] = -1 if result.rewrote else base
     return result

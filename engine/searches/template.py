@@ -12,7 +12,7 @@ import numpy as np
 
 from levinscope.engine.jit import Ints, jitable
 from levinscope.engine.machine import primitives as p
-from levinscope.engine.machine.step import Registers, Rules, blank_tape, execute, weight_index
+from levinscope.engine.machine.step import Registers, Rules, blank_tape, execute, is_taken, weight_index
 
 # What a run can need. A need is its kind plus NEEDS times an address; 0 is none.
 NEEDS = 4
@@ -112,11 +112,11 @@ def _open_comparison(
     if need and low < known <= high:
         template.cut[0] = known
         return now, 0, COMPARE + NEEDS * ip
-    if known <= low and blame[ip + 3]:
+    if is_taken(known, low) and blame[ip + 3]:
         return now, 0, blame[ip + 3]
     # The outcome is known though the operands may not be, so for this one step the instruction is a plain jump.
     opcode, a = tape[ip], tape[ip + 1]
-    tape[ip], tape[ip + 1] = p.JUMP, tape[ip + 3] if known <= low else ip + p.SIZE[p.JUMPLEQ]
+    tape[ip], tape[ip + 1] = p.JUMP, tape[ip + 3] if is_taken(known, low) else ip + p.SIZE[p.JUMPLEQ]
     after, place = execute(rules, tape, length, weights, now)
     tape[ip], tape[ip + 1] = opcode, a
     return after, place, 0

@@ -106,7 +106,7 @@ def test_skipped_laps_change_no_run():
         start = Registers(p.RUNNING, 0, 0, 0, 0)
         scratch = np.zeros(4, np.int64)
         result = outcome(
-            machine.rules, exam, tape, len(program), weights, scratch, start, False, machine.max_steps, -1, None
+            machine.rules, exam, tape, len(program), weights, scratch, start, False, machine.max_steps, -1, None, None
         )
         assert (p.STATUSES[result.end.status], result.end.steps) == (expected["status"], expected["steps"]), program
         assert judge.generalizes(exam, weights, result.output), program
