@@ -59,7 +59,7 @@ class LevinSearch:
             self.max_length,
         )
         self.checkpoint, self.scheduler = checkpoint and Path(checkpoint), scheduler
-        self._chunker = Chunker(self.task, machine, self.prune)
+        self.chunker = Chunker(self.task, machine, self.prune)
         self._result = self.empty
         self._efforts: dict[int, Counter[Stem]] = {}
 
@@ -71,10 +71,8 @@ class LevinSearch:
     def _go_on(self, start: SearchResult) -> Work[SearchResult]:
         start = self._result = replace(start, max_length=self.max_length)
         if not self.scheduler:
-            self._chunker.piece(0, (), (0, 0))  # compiles here, and not on a worker that a stop would wait for
-        with (
-            on_cluster(self.scheduler, self._chunker) if self.scheduler else nullcontext(self._on_threads) as share_out
-        ):
+            self.chunker.piece(0, (), (0, 0))  # compiles here, and not on a worker that a stop would wait for
+        with on_cluster(self.scheduler, self.chunker) if self.scheduler else nullcontext(self._on_threads) as share_out:
             yield start
             for phase in range(len(start.phases) + 1, (self.max_length or MAX_LENGTH) + 1):
                 if self.max_length is None and self._result.phases and self._result.phases[-1].generalize:
@@ -84,10 +82,10 @@ class LevinSearch:
                 yield self._result
 
     def _on_threads(self, chunks: Iterable[tuple[int, Stem, tuple[int, int]]]) -> Work[list[Piece | bool]]:
-        return in_order((self._chunker.slices(*chunk) for chunk in chunks), self.threads)
+        return in_order((self.chunker.slices(*chunk) for chunk in chunks), self.threads)
 
     def _phase(self, phase: int, share_out: Callable[..., Work[list[Piece | bool]]]) -> Work[SearchResult]:
-        stems: Iterator[Stem] = self._chunker.stems(phase)
+        stems: Iterator[Stem] = self.chunker.stems(phase)
         if done := self._result.last_stem:
             stems = dropwhile(done.__ne__, stems)
             if next(stems, None) is None:

@@ -16,7 +16,7 @@ from levinscope.engine.jit import Ints, jitable
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Registers, Rules, execute, fetch, with_status
 from levinscope.engine.searches.judge import Exam, Output, doubt_in, error_in, passes
-from levinscope.engine.searches.template import Template, open_step
+from levinscope.engine.searches.template import Template, open_step, unsettled
 
 EVERY_CELL = -1
 
@@ -57,8 +57,8 @@ def outcome(
     first_step, skipped, need = now.steps, 0, 0
     lap = Registers(p.RUNNING, length, now.steps, 0, 0)  # no backward jump lands on `length`
     patience = supplying = risen = fallen = must_not_rise = must_not_fall = looked_at = changed = 0
-    lap_weights = lap_read_weights = rewrote = False
-    stored, period = len(weights), 1
+    lap_weights = lap_altered = lap_read_weights = lap_assumed = rewrote = False
+    stored, period, last_write = len(weights), 1, (-1, 0, 0)
     while True:
         status = fetch(rules, tape, length, limit, now)
         if template is not None and status != p.CONTINUE and status != p.ILLEGAL_READ and status != p.TIME_LIMIT:
@@ -70,7 +70,7 @@ def outcome(
             looked_at |= (1 << now.ip) * (now.ip >= 0)
             break
         ip, row = now.ip, p.ROW[rules.primitives, tape[now.ip]]
-        a, b = tape[ip + 1], tape[ip + 2]
+        a, b, used = tape[ip + 1], tape[ip + 2], now.used
         if watch is not None and ip != watch:
             own = (1 << p.SIZE[row]) - 1
             looked_at |= own << ip if ip >= 0 else own >> min(-ip, 4)
@@ -90,10 +90,16 @@ def outcome(
         if writes == p.CELL:
             changed |= cell_bit(place)
         elif writes == p.TAPE_SIZE:
-            changed = risen = fallen = EVERY_CELL
+            resized = -cell_bit(-1 - min(used, now.used))  # every cell past those that stayed
+            changed, risen, fallen = changed | resized, risen | resized, fallen | resized
         if patience > 0:  # nothing before the first backward jump is part of a lap
+            itself = a == b
             a, b = cell_bit(a), cell_bit(b)
             if row == p.JUMPLEQ:
+                if itself:
+                    a = b = 0
+                if template is not None and ip >= 0 and unsettled(template, tape, length, ip):
+                    a, b, lap_assumed = EVERY_CELL, EVERY_CELL, True
                 # This takes a jump to the very next instruction for one not taken; there, either goes the same way.
                 low, high = (b, a) if now.ip == ip + p.SIZE[row] else (a, b)
                 must_not_rise, must_not_fall = must_not_rise | low, must_not_fall | high
@@ -106,7 +112,10 @@ def outcome(
                 lap_read_weights |= p.READS_WEIGHT[row]
             elif writes == p.WEIGHT:
                 supplying |= a
-                lap_weights = True
+                write = place, weights[place], 0
+                if template is not None:
+                    write = place, weights[place], template.weight_blame[place]
+                lap_weights, lap_altered, last_write = True, lap_altered or write != last_write, write
         if writes == p.WEIGHT:
             rewrote |= now.written == 0
             if now.written and not wrong and now.written <= stored:
@@ -121,7 +130,7 @@ def outcome(
             if now.ip == lap.ip and now.used == lap.used:
                 fixed = 0 if wrong else supplying
                 repeats = (risen & (must_not_rise | fixed) | fallen & (must_not_fall | fixed)) == 0
-                if not repeats and not (lap_weights and lap_read_weights):
+                if not repeats and not lap_assumed and not (lap_altered and lap_read_weights):
                     repeats = _same_work(tape, lap_work, now.used)
                     if template is not None:
                         repeats = repeats and _same_work(template.blame, template.lap_blame, now.used)
@@ -144,7 +153,7 @@ def outcome(
                 patience = 2 * (now.steps - lap.steps)
                 lap = now
                 supplying = risen = fallen = must_not_rise = must_not_fall = 0
-                lap_weights = lap_read_weights = False
+                lap_weights = lap_altered = lap_read_weights = lap_assumed = False
                 for cell in range(now.used):
                     lap_work[cell] = tape[-1 - cell]
                     if template is not None:

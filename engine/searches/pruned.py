@@ -66,6 +66,7 @@ def walk_pruned(
         need, verdict, steps = 0, UNRUN if split["kind"] == EXTEND else split["verdict"], split["steps"]
         if verdict == UNRUN:
             limit, start = time_limit(order.phase, length), Registers(p.RUNNING, 0, 0, 0, 0)
+            t.begin_run(template)
             # No descendant's time ends within SHORTEST_LIMIT steps, so none can stop short of a mistake made by then.
             result = outcome(
                 rules, exam, tape, length, weights, splits.lap_work, start, False, limit, SHORTEST_LIMIT, template, None
@@ -79,6 +80,9 @@ def walk_pruned(
                     _begin(splits.stack[depth], EXTEND, length, 0, 0, result.end.used, length, may_fit, steps)
             elif result.end.status != p.RUNNING and is_new(result.end, length, order.phase, limit):
                 need, verdict = _judged(exam, splits, result)
+                for ip in range(length if verdict != UNRUN else 0):  # a fit must not rest on an assumption
+                    if template.assumed[ip] and not need:
+                        need = t.unsettled(template, tape, length, ip)
                 verdict = UNRUN if need else verdict
             if result.rewrote:
                 effort += len(weights) // 16
@@ -94,7 +98,7 @@ def walk_pruned(
                 if kind == t.COMPARE
                 else (tape[place], template.last[place])
             )
-            _begin(splits.stack[depth], kind, place, first, last, template.cut[0], length, verdict, steps)
+            _begin(splits.stack[depth], kind, place, first, last, template.notes[t.CUT], length, verdict, steps)
     tally["effort"] += effort
     return depth
 
@@ -115,6 +119,9 @@ def _next_part(rules: Rules, order: Order, splits: Splits, split: Any) -> int:
     split["next"] += 1
     if split["kind"] == EXTEND:
         return _next_instruction(rules, order, splits, split, part)
+    if split["kind"] == t.ASSUME:
+        template.assumed[place] = (part + 1) % 3
+        return length if part < 2 else -1
     if split["kind"] == t.COMPARE:
         template.low[place] = split["cut"] if part == 0 else split["first"]
         template.high[place] = split["cut"] - 1 if part == 1 else split["last"]

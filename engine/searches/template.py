@@ -3,7 +3,8 @@
 An open cell holds the first value of its range, so the ordinary step can run on it. Whatever was computed from an
 open cell is *blamed* on it. A run goes on while nothing blamed steers it or is judged, and then holds for every
 program of the template. A comparison with a constant need not even decide that: it narrows an interval that
-the constant must lie in, which is checked only for programs that fit.
+the constant must lie in, which is checked only for programs that fit. And while it is not even known which cells
+a comparison reads, its outcome is assumed, both ways in turn, for as long as the work tape stays the same.
 """
 
 from typing import NamedTuple
@@ -13,12 +14,18 @@ import numpy as np
 from levinscope.engine.jit import Ints, jitable
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Registers, Rules, blank_tape, execute, is_taken, weight_index
+from levinscope.engine.searches.tree import SHORTEST_LIMIT
 
 # What a run can need. A need is its kind plus NEEDS times an address; 0 is none.
-NEEDS = 4
-DECIDE, SIDE, COMPARE = 1, 2, 3
+NEEDS = 8
+DECIDE, SIDE, COMPARE, ASSUME = 1, 2, 3, 4
 IMPOSSIBLE = -1
 FAR = 1 << 20
+TAKEN, NOT_TAKEN = 1, 2
+
+# Places in `Template.notes`: where a COMPARE need wants its bounds split; a count of the writes to the work
+# tape; and that count as the run began.
+CUT, WRITES, BEGAN = range(3)
 
 
 class Template(NamedTuple):
@@ -28,23 +35,34 @@ class Template(NamedTuple):
     lap_blame: Ints
     low: Ints  # for a JUMPLEQ at each address, bounds on its constant b less its constant a
     high: Ints
-    cut: Ints  # one number: where a COMPARE need wants those bounds split
+    assumed: Ints  # and the outcome assumed for its first turn, if any
+    first_turn: Ints  # the count of writes at that turn
+    notes: Ints
 
 
 def new_template(longest: int, work_tape: int, weight_count: int) -> Template:
     def zeros(size: int) -> Ints:
         return np.zeros(size, np.int64)
 
-    blame = blank_tape(longest, work_tape)
     return Template(
-        zeros(longest + 3),
-        blame,
-        zeros(weight_count),
-        zeros(work_tape),
-        zeros(longest) - FAR,
-        zeros(longest) + FAR,
-        zeros(1),
+        *(zeros(longest + 3), blank_tape(longest, work_tape), zeros(weight_count), zeros(work_tape)),
+        *(zeros(longest) - FAR, zeros(longest) + FAR, zeros(longest), zeros(longest), zeros(3)),
     )
+
+
+@jitable
+def begin_run(template: Template) -> None:
+    template.notes[WRITES] += 1
+    template.notes[BEGAN] = template.notes[WRITES]
+
+
+@jitable
+def unsettled(template: Template, tape: Ints, length: int, ip: int) -> int:
+    """What is needed to know, of each operand of the JUMPLEQ at `ip`, its work cell or that it reads a constant."""
+    for cell in range(ip + 1, ip + 3):
+        if template.blame[cell] and (tape[cell] < 0 or template.last[cell] >= length):
+            return SIDE + NEEDS * cell
+    return 0
 
 
 @jitable
@@ -79,6 +97,7 @@ def open_step(
     number = tape[tape[ip + 2]] if p.READS_WEIGHT[row] and -now.used <= tape[ip + 2] < length else 0
     after, place = execute(rules, tape, length, weights, now)
     if after.status == p.RUNNING:
+        template.notes[WRITES] += p.WRITES[row] == p.CELL or after.used < now.used
         if p.WRITES[row] == p.CELL:
             blame[place] = template.weight_blame[weight_index(number, len(weights))] if p.READS_WEIGHT[row] else taint
         elif p.WRITES[row] == p.WEIGHT:
@@ -92,31 +111,43 @@ def open_step(
 def _open_comparison(
     rules: Rules, template: Template, tape: Ints, length: int, weights: Ints, now: Registers
 ) -> tuple[Registers, int, int]:
-    ip, blame = now.ip, template.blame
-    known = 0  # the work cell in a, less the one in b: the jump is taken if this is at most the constants' part
+    ip, blame, writes = now.ip, template.blame, template.notes[WRITES]
+    is_first = template.first_turn[ip] < template.notes[BEGAN]
+    if is_first:
+        template.first_turn[ip] = writes
+    readable = True
     for cell in range(ip + 1, ip + 3):
-        address = tape[cell]
-        if blame[cell]:
-            if address < 0 or template.last[cell] >= length:
-                return now, 0, SIDE + NEEDS * cell
-        elif not -now.used <= address < length:
-            after, place = execute(rules, tape, length, weights, now)
-            return after, place, 0
-        elif address < 0:
-            if blame[address]:
-                return now, 0, blame[address]
-            known += tape[address] if cell == ip + 1 else -tape[address]
-    need, low, high = constants_part(template, tape, ip)
-    if low > high:
-        return now, 0, IMPOSSIBLE
-    if need and low < known <= high:
-        template.cut[0] = known
-        return now, 0, COMPARE + NEEDS * ip
-    if is_taken(known, low) and blame[ip + 3]:
+        readable &= -now.used <= tape[cell] and template.last[cell] < length
+    need = unsettled(template, tape, length, ip)
+    if need:
+        # Every descendant has the time to get this far, and so to check the assumption.
+        if not readable or template.first_turn[ip] != writes or (is_first and now.steps >= SHORTEST_LIMIT):
+            return now, 0, need
+        if not template.assumed[ip]:
+            return now, 0, ASSUME + NEEDS * ip
+        taken = template.assumed[ip] == TAKEN
+    elif not readable:
+        after, place = execute(rules, tape, length, weights, now)
+        return after, place, 0
+    else:
+        known = 0  # the work cell in a, less the one in b, to compare with the constants' part
+        for cell in range(ip + 1, ip + 3):
+            if tape[cell] < 0:
+                if blame[tape[cell]]:
+                    return now, 0, blame[tape[cell]]
+                known += tape[tape[cell]] if cell == ip + 1 else -tape[tape[cell]]
+        need, low, high = constants_part(template, tape, ip)
+        if need and low < known <= high:
+            template.notes[CUT] = known
+            return now, 0, COMPARE + NEEDS * ip
+        taken = is_taken(known, low)
+        if low > high or (is_first and template.assumed[ip] == (NOT_TAKEN if taken else TAKEN)):
+            return now, 0, IMPOSSIBLE
+    if taken and blame[ip + 3]:
         return now, 0, blame[ip + 3]
     # The outcome is known though the operands may not be, so for this one step the instruction is a plain jump.
     opcode, a = tape[ip], tape[ip + 1]
-    tape[ip], tape[ip + 1] = p.JUMP, tape[ip + 3] if is_taken(known, low) else ip + p.SIZE[p.JUMPLEQ]
+    tape[ip], tape[ip + 1] = p.JUMP, tape[ip + 3] if taken else ip + p.SIZE[p.JUMPLEQ]
     after, place = execute(rules, tape, length, weights, now)
     tape[ip], tape[ip + 1] = opcode, a
     return after, place, 0

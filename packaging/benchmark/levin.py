@@ -12,12 +12,18 @@ from levinscope.engine.machine.assembly import as_cells
 from levinscope.engine.machine.tasks import task
 
 # Task, primitives, work tape, length. The C runs once for each, with `sums`; its time hardly depends on the check.
-CASES = (("position", "output", 1, 12), ("fizz", "indexed", 2, 11), ("even", "output", 10, 10))
+CASES = (
+    ("position", "output", 1, 12),
+    ("count", "output", 1, 12),
+    ("fizz", "indexed", 2, 11),
+    ("even", "output", 10, 10),
+)
 MODES = (("census", "sums"), ("pruned", "sums"), ("pruned", "weights"), ("pruned", "all"))
 
 
 def measure() -> None:
-    search("count", 4)
+    for prune in (False, True):
+        search("count", 4, prune=prune)
     with tempfile.TemporaryDirectory() as folder:
         plain = Path(folder) / "plain_levin"
         source = Path(__file__).with_name("plain_levin.c")
