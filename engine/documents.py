@@ -7,6 +7,7 @@ from typing import Any
 
 from levinscope.engine.errors import InputError
 from levinscope.engine.files import FORMAT, check_format, json_values, naming, read_text
+from levinscope.engine.lessons import Lesson, is_lesson, read_lesson
 from levinscope.engine.machine.program import Program, read_program
 from levinscope.engine.machine.settings import LIMITS, Machine
 from levinscope.engine.machine.tasks import task
@@ -29,10 +30,11 @@ class Programs:
     programs: list[Program]
 
 
-Document = Program | Programs | Net | NetOnInputs | NetTask | SearchResult
+Document = Lesson | Program | Programs | Net | NetOnInputs | NetTask | SearchResult
 
 KINDS: dict[type, str] = {
     Program: "a program",
+    Lesson: "a lesson",
     Programs: "a list of programs",
     Net: "a SLIM net",
     NetTask: "a task for nets",
@@ -58,6 +60,8 @@ def open_net_task(path: Path) -> NetTask:
 
 
 def read_document(text: str) -> Document:
+    if is_lesson(text):
+        return read_lesson(text)
     if re.match(r"\s*<", text):
         return from_graphml(text.strip())
     if not re.match(r"\s*\{", text):

@@ -29,8 +29,8 @@ def whole(value: Any, name: str, low: int, high: int) -> int:
 
 def one_of(name: object, kind: str, choices: Iterable[str]) -> str:
     """The choice that `name` spells, in any letter case."""
-    known = {choice.lower(): choice for choice in choices}
-    spelled = str(name).strip().lower().replace("-", "_")
+    known = {choice.lower().replace("-", "_"): choice for choice in choices}
+    spelled = str(name).strip().lower().replace("-", "_")[:200]
     if spelled in known:
         return known[spelled]
     near = get_close_matches(spelled, known, n=1)

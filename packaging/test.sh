@@ -6,8 +6,8 @@ set -euo pipefail
 ensure_environment test --group test --extra cluster
 ensure_qt_libraries
 if [ "$(uname)" = Linux ]; then
-    for pair in Xvfb:xvfb xauth:xauth; do
-        command -v "${pair%%:*}" >/dev/null || install_packages "${pair#*:}"
+    for pair in Xvfb:xvfb xauth:xauth chromium:chromium; do
+        command -v "${pair%%:*}" >/dev/null || install_packages "${pair#*:}" || say "the tests that need it are skipped"
     done
 fi
 find_uv

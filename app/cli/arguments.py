@@ -32,6 +32,7 @@ def parse(words: list[str]) -> Namespace:
     _search(commands)
     _beyond(commands)
     _slim(commands)
+    _export(commands)
     if not words or (len(words) == 1 and words[0] not in commands.choices and not words[0].startswith("-")):
         return Namespace(command="window", file=Path(words[0]) if words else None)
     return parser.parse_args(words)
@@ -57,15 +58,31 @@ def _machine(parser: Parser, work_tape: str) -> None:
     parser.add_argument("--work-tape", type=number, metavar="N", help=f"the most work cells ({work_tape})")
 
 
-def _run(commands: Any) -> None:
-    parser = _command(commands, "run", "run", "run a program on the universal machine")
+def _program(parser: Parser) -> None:
     parser.add_argument("program", nargs="+", metavar="PROGRAM|FILE", help="cells, assembly, a file or an example")
     _machine(parser, "1000")
     parser.add_argument("--weight-count", type=number, metavar="N", help="how many weights there are (100)")
     parser.add_argument("--max-steps", type=number, metavar="N", help="the step limit (1048576)")
     parser.add_argument("--inputs", metavar="A,B,...", help="the input fields, from field 0")
-    parser.add_argument("--solution", type=number, metavar="N", help="which solution in a file of search results")
+    parser.add_argument("--solution", type=number, metavar="N", help="which program in a file of results")
+
+
+def _run(commands: Any) -> None:
+    parser = _command(commands, "run", "run", "run a program on the universal machine")
+    _program(parser)
     parser.add_argument("--trace", action="store_true", help="tell every step")
+
+
+def _export(commands: Any) -> None:
+    parser = _command(commands, "export", "export", "draw or list a program, a net or a search's results")
+    _program(parser)
+    parser.add_argument(
+        "out", type=Path, metavar="OUT", help="ends in .gif, .html, .png, .svg, .pdf, .md, .tex or .csv"
+    )
+    parser.add_argument("--from", dest="first", type=number, metavar="STEP", help="the first step (0)")
+    parser.add_argument("--to", "--step", dest="last", type=number, metavar="STEP", help="the last, or a picture's")
+    parser.add_argument("--time-limit", type=float, metavar="N", help="for a net, whose --inputs are vectors")
+    parser.add_argument("--dark", action="store_true", help="draw in the dark theme")
 
 
 def _task(parser: Parser, work_tape: str) -> None:

@@ -26,7 +26,7 @@ def existing(word: str, kind: str = "") -> Path | None:
 
 
 def no_such(word: str, kind: str) -> InputError:
-    names = [name for name in examples(kind) if not name.startswith("walkthrough")]
+    names = [name for name in examples(kind) if not name.startswith(("walkthrough", "shortest"))]
     return InputError(f"{word}: there is no such file or example; the examples are {', '.join(names)}")
 
 

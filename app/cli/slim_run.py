@@ -6,22 +6,26 @@ from levinscope.app.cli.console import existing, finished, no_such, print_fields
 from levinscope.engine.documents import KINDS, open_document
 from levinscope.engine.errors import InputError
 from levinscope.engine.slim.episode import Circuit, Episode, EpisodeResult
-from levinscope.engine.slim.net import Net, read_vectors, vectors_text
+from levinscope.engine.slim.net import Net, Vectors, read_vectors, vectors_text
 from levinscope.engine.text import signed
 
 
 def command(arguments: Namespace) -> None:
-    net = chosen_net(arguments.net)
-    if net.world and arguments.inputs is not None:
-        raise InputError(f"this net takes its inputs from the {net.world}; leave out --inputs")
-    if arguments.inputs is None and not net.world and (inputs := net.names(net.having("input"))):
-        raise InputError(f"--inputs must give a value for each of {', '.join(inputs)}")
-    episode = Episode(Circuit(net), read_vectors(arguments.inputs or ""), arguments.time_limit)
+    episode = episode_of(chosen_net(arguments.net), arguments)
     with finished(episode.results()) as result:
         if result and arguments.json:
             print_json(vars(result))
         elif result:
             _print(episode, result)
+
+
+def episode_of(net: Net, arguments: Namespace, default: Vectors | None = None) -> Episode:
+    if net.world and arguments.inputs is not None:
+        raise InputError(f"this net takes its inputs from the {net.world}; leave out --inputs")
+    if arguments.inputs is None and not (net.world or default) and (inputs := net.names(net.having("input"))):
+        raise InputError(f"--inputs must give a value for each of {', '.join(inputs)}")
+    vectors = default if default and arguments.inputs is None else read_vectors(arguments.inputs or "")
+    return Episode(Circuit(net), vectors, arguments.time_limit)
 
 
 def chosen_net(word: str) -> Net:

@@ -121,6 +121,10 @@ class Editor(QPlainTextEdit):
             here = {address for address in self.breakpoints if self._words[address].line == line}
             self.set_breakpoints(self.breakpoints ^ (here or {self.first_cell[line]}))
 
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """A file that is dropped here is for the window to open."""
+        return not source.hasUrls() and super().canInsertFromMimeData(source)
+
     def insertFromMimeData(self, source: QMimeData) -> None:
         if source.text().lstrip().startswith("{"):
             self.document_pasted.emit()

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from levinscope.app.machine.editor import Editor
 from levinscope.app.machine.guessing import Guessing, NewGuess
@@ -40,7 +40,7 @@ class MachineView(View):
     def __init__(self) -> None:
         super().__init__()
         self.transport = Transport(self, self._breakpoints)
-        self.program = self._settled = self._saved = Program("")
+        self.program = self._settled = Program("")
         self.run: Run | None = None
         self.moment: Moment | None = None
         self.editor, self.complaint = Editor(), Complaint()
@@ -48,6 +48,7 @@ class MachineView(View):
         self.timeline = Timeline(self.transport, self._lanes)
         self.watches = Watches(self)
         self.primitives = Switch("Primitives", SET_NAMES)
+        self.primitives.setProperty("derived", True)  # from the program, so a scene need not name it
         self.convert = button("Cells", self._convert, "Rewrite the program as cells, or as assembly")
         self.definition = Label(wrap=True)
         self.definition.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -82,8 +83,11 @@ class MachineView(View):
         self.fill(Split(False, (Split(True, (left, 310), (right, 970)), 490), (timeline, 135)))
 
     @property
-    def modified(self) -> bool:
-        return self.program != self._saved
+    def content(self) -> Program:
+        return self.program
+
+    def shown_off(self) -> list[QWidget]:
+        return [self.stage, self._weights]
 
     def status(self) -> str:
         machine, task = self.program.machine, self.program.task
@@ -113,10 +117,6 @@ class MachineView(View):
 
     def saved_text(self) -> str:
         return self.program.saved()
-
-    def mark_saved(self) -> None:
-        self._saved = self.program
-        self.changed.emit()
 
     @property
     def can_undo(self) -> bool:

@@ -117,6 +117,7 @@ class TargetForm(QWidget):
         self.seed = shown.seed
 
     def _choose(self, name: str) -> None:
+        self.weights.setProperty("derived", name != OWN)  # so that a scene names the task, not its weights
         if name != OWN:
             self._show_weights(list(task(name).target))
         if self._built_in != (name != OWN):

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QSizePolicy
 
+from levinscope.app.export.text import solutions as solutions_table
 from levinscope.app.search.charts import Charts
 from levinscope.app.search.solutions import METRICS, Solutions
 from levinscope.app.search.target import TargetForm
@@ -47,6 +48,7 @@ class SearchView(WorkingView):
         super().__init__()
         self.name = "Levin search"
         self._resumable: SearchResult | None = None  # opened from a file
+        self._checkpointed = False
         self._phase_began = (0, 0.0, 0.0)  # its number, and the time and fraction when it was first seen
         self.form = TargetForm()
         self.max_length = field("Longest program", hint="until one generalizes")
@@ -61,6 +63,7 @@ class SearchView(WorkingView):
         self.meter.setAccessibleName("Progress of this phase")
         self.charts = Charts()
         self.checkpoint = field("Checkpoint", hint="a file to keep it in")
+        self.checkpoint.setProperty("private", True)  # a lesson must not be able to write files
         self.form.rows.addRow(
             "Checkpoint", row(self.checkpoint, button("…", self.choosing_checkpoint, "Choose a checkpoint"))
         )
@@ -89,6 +92,16 @@ class SearchView(WorkingView):
     @property
     def can_save(self) -> bool:
         return bool(self.result.totals)
+
+    @property
+    def modified(self) -> bool:
+        return super().modified and not self._checkpointed
+
+    def results(self) -> tuple[list[str], list[list[object]]] | None:
+        if self.slow or not self.result.solutions:
+            return super().results()
+        heads, rows, _ = solutions_table(self.result)
+        return list(heads), list(map(list, rows))
 
     def status(self) -> str:
         return str(self.result)
@@ -138,7 +151,7 @@ class SearchView(WorkingView):
         )
         self.name, self.path = "Levin search", None
         start = self._resumable if self._resumable and not self._resumable.obstacle_to(search.empty) else search.empty
-        self._resumable = None
+        self._resumable, self._checkpointed = None, bool(search.checkpoint)
         self._begin(search.empty)
         if self.slow:
             return _so_far(candidates(search.task, search.machine, search.max_length))

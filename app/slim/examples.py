@@ -6,12 +6,12 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QVBoxLayout, QWidget
 
 from levinscope.app.window.errand import Errand
 from levinscope.app.window.tables import Column, Index, Records, Role
 from levinscope.app.window.theme import look
-from levinscope.app.window.widgets import plain_table
+from levinscope.app.window.widgets import PlainTable
 from levinscope.engine.errors import InputError
 from levinscope.engine.slim.edits import BLANK
 from levinscope.engine.slim.episode import Circuit
@@ -71,14 +71,13 @@ class Examples(QWidget):
         super().__init__()
         self.model = Editable(COLUMNS)
         self.model.typed.connect(self._take, Qt.ConnectionType.QueuedConnection)  # once its editor has closed
-        self.table = plain_table(QTableView(), "Examples")
+        self.table = PlainTable("Examples")
         self.table.setModel(self.model)
         header = self.table.horizontalHeader()
-        header.setDefaultSectionSize(78)
+        header.setDefaultSectionSize(look.px(84))
         header.setMinimumSectionSize(16)
-        header.resizeSection(3, 20)
+        header.resizeSection(3, look.px(26))
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.table.verticalHeader().setDefaultSectionSize(24)
         self.table.selectionModel().currentRowChanged.connect(self._choose)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         layout = QVBoxLayout(self)

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QSizePolicy, QStackedWidget, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from levinscope.app.slim.lists import Lists
 from levinscope.app.slim.painter import CURRENT, LIT, USED, Overlay
 from levinscope.app.window.errand import Errand
 from levinscope.app.window.tables import Column, Records
-from levinscope.app.window.widgets import Label, Note, Switch, button, field, plain_table, row
+from levinscope.app.window.widgets import Label, Note, PlainTable, Switch, button, field, row
 from levinscope.engine.errors import InputError
 from levinscope.engine.slim.compare import Comparison, compare
 from levinscope.engine.slim.episode import Episode
@@ -43,13 +43,12 @@ class Inspector(QWidget):
         self.mode = Switch("Show", ["Spread", *HEADS])
         self.lists, self.table, self.summary = (
             Lists(),
-            plain_table(QTableView(), "Connections"),
+            PlainTable("Connections", 21),
             Note(align=Qt.AlignmentFlag.AlignLeft),
         )
         self.model: Records[tuple[Any, ...]] = Records([])
         self.table.setModel(self.model)
         self.table.setSortingEnabled(True)
-        self.table.verticalHeader().setDefaultSectionSize(21)
         self.other = field("Inputs of B", hint="1,1")
         self.parting = button("Go to the parting", self._go_to_parting)
         self._comparing = row(Label("B"), self.other, self.parting)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QWidget
 
 from levinscope.app.slim.canvas import Canvas
 from levinscope.app.slim.editing import Editing
@@ -109,8 +110,11 @@ class SlimView(View):
         )
 
     @property
-    def modified(self) -> bool:
-        return self.net is not self._saved
+    def content(self) -> Net:
+        return self.net
+
+    def shown_off(self) -> list[QWidget]:
+        return [self.stage, self._examples] if self.net.world else [self.stage]
 
     @property
     def can_undo(self) -> bool:
@@ -134,7 +138,7 @@ class SlimView(View):
 
     def show_document(self, document: Any) -> None:
         net, inputs = (document, document.first_inputs()) if isinstance(document, Net) else vars(document).values()
-        self._saved: Net = net
+        self._saved = net
         self._selected, self._breaks, self.table.trials = (), set(), []
         self._show_circuit(Circuit(net), inputs)
         self.editing.history.clear()
@@ -148,9 +152,6 @@ class SlimView(View):
 
     def saved_text(self) -> str:
         return net_text(self.net)
-
-    def mark_saved(self) -> None:
-        self._saved = self.net
 
     def edit_settings(self) -> None:
         self.editing.ask_settings()

@@ -31,7 +31,7 @@ class Bar(QFrame):
         self.speed.setMaximum(NOTCHES * DOUBLINGS)
         self.speed.setAccessibleName("Speed")
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.speed.setMaximumWidth(130)
+        self.speed.setMaximumWidth(100)
         self.speed.valueChanged.connect(self._set_speed)
         self._rate = Note(align=Qt.AlignmentFlag.AlignLeft)
         self.examples = button("Examples")
@@ -48,6 +48,9 @@ class Bar(QFrame):
             layout.addSpacing(8)
         layout.addWidget(self._rate, 1)
         layout.addWidget(self.examples)
+        for name in ("export", "present"):
+            self.buttons[name] = self._button(actions[name], "")
+            layout.addWidget(self.buttons[name])
 
     def _button(self, action: QAction, style: str) -> QToolButton:
         result = button(name=action.text())
@@ -57,13 +60,16 @@ class Bar(QFrame):
         result.clicked.connect(lambda: self._view and self._view.setFocus())
         return result
 
-    def serve(self, view: View, section: str) -> None:
+    def serve(self, view: View, section: str, presenting: bool) -> None:
+        """While presenting, only the transport is left."""
         self._view = view
-        self.examples.setVisible(bool(view.examples()))
+        self.examples.setVisible(bool(view.examples()) and not presenting)
+        for each in (*self.tabs.values(), self.buttons["export"]):
+            each.setVisible(not presenting)
         for name, each in self.pages.items():
-            each.setVisible(name in SECTIONS[section])
-        for name, each in self.buttons.items():
-            each.setVisible(name in view.buttons)
+            each.setVisible(name in SECTIONS[section] and not presenting)
+        for name in ORDER:
+            self.buttons[name].setVisible(name in view.buttons)
         self.speed.setVisible(view.transport is not None)
         if view.transport:
             self.speed.setValue(round(NOTCHES * math.log2(view.transport.speed / SLOWEST)))
@@ -77,4 +83,4 @@ class Bar(QFrame):
         speed = float(f"{SLOWEST * 2 ** (notch / NOTCHES):.2g}")
         if transport:
             transport.speed = speed
-        self._rate.setText(f"{speed:,.10g} per second" if transport else "")
+        self._rate.setText(f"{speed:,.10g} / s" if transport else "")

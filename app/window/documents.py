@@ -1,15 +1,18 @@
 """Opening, saving and pasting, without ever dropping unsaved work unasked."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
+from levinscope.app.window.presenting import preferences
 from levinscope.app.window.view import View
-from levinscope.app.window.widgets import Button, ask
+from levinscope.app.window.widgets import Button, ask, menu_text
 from levinscope.engine.documents import Document, NetOnInputs, Programs, open_document, read_document
 from levinscope.engine.errors import InputError
 from levinscope.engine.files import write_file
+from levinscope.engine.lessons import Lesson
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.tasks import Task
 from levinscope.engine.searches.results import SearchResult
@@ -28,7 +31,7 @@ HOMES: dict[type, str] = {
     SearchResult: "Levin",
     Task: "Grow",
 }
-OPENS = "Programs, nets and results (*.lsp *.json *.jsonl *.graphml *.csv *.txt);;All files (*)"
+OPENS = "Programs, nets, results and lessons (*.lsp *.lesson *.json *.jsonl *.graphml *.csv *.txt);;All files (*)"
 
 
 class Documents:
@@ -59,19 +62,45 @@ class Documents:
         else:
             self.show(document, "Pasted")
 
-    def show(self, document: Document, name: str, path: Path | None = None) -> None:
+    def show(self, document: Document, name: str, path: Path | None = None) -> bool:
+        """False if the user would rather keep their unsaved work."""
+        if path:
+            self._remember(path)
+        if isinstance(document, Lesson):
+            self._shell.teaching.begin(document, path)
+            return True
         if isinstance(document, Programs):
             document, path = document.programs[0], None
         view = self._shell.switch_to(HOMES.get(type(document), self._shell.page))
         if not self.may_replace(view):
-            return
+            return False
         view.show_document(document)
-        if path:
-            self._folder = path.resolve().parent
         # Save must not turn another tool's file into one of ours.
         view.name, view.path = name, path if path and path.suffix.lower() == view.suffix else None
         view.setFocus()
         self._shell.refresh()
+        return True
+
+    @property
+    def recent(self) -> list[str]:
+        saved = preferences().value("recent", [])
+        return [str(name) for name in (saved if isinstance(saved, list) else [saved] if saved else [])]
+
+    @property
+    def stem(self) -> str:
+        """A name to propose for a file."""
+        return re.sub(r"[^\w -]+", "-", self._shell.view.name.rpartition(".")[0] or self._shell.view.name)
+
+    def list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for name in self.recent:
+            menu.addAction(menu_text(name)).triggered.connect(lambda _=False, name=name: self.open(Path(name)))
+        if not self.recent:
+            menu.addAction("None yet").setEnabled(False)
+
+    def _remember(self, path: Path) -> None:
+        self._folder = path.resolve().parent
+        preferences().setValue("recent", list(dict.fromkeys([str(path.resolve()), *self.recent]))[:10])
 
     def may_replace(self, view: View) -> bool:
         if not view.modified:
@@ -86,7 +115,7 @@ class Documents:
 
     def save_as(self) -> bool:
         view = self._shell.view
-        path = self.ask_path("Save", view.path or Path(view.name).with_suffix(view.suffix), view.file_filter)
+        path = self.ask_path("Save", view.path or Path(self.stem + view.suffix), view.file_filter)
         return path is not None and self._write(path)
 
     def ask_path(self, title: str, proposal: Path, file_filter: str) -> Path | None:
@@ -104,7 +133,8 @@ class Documents:
         except InputError as error:
             ask(self._shell, f"Nothing was saved. {error}")
             return False
-        view.path, view.name, self._folder = path, path.name, path.parent
+        view.path, view.name = path, path.name
+        self._remember(path)
         view.mark_saved()
         self._shell.refresh()
         return True

@@ -42,13 +42,15 @@ class Settings(QWidget):
 class Form(QDialog):
     """Stays open, with what was typed, until `apply` accepts it."""
 
-    def __init__(self, parent: QWidget, title: str, fields: Fields, apply: Callable[[dict[str, str]], object]) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, fields: Fields, apply: Callable[[dict[str, str]], object], about: str = ""
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(look.px(460))
         self._apply = apply
-        self.settings, self.complaint = Settings(fields), Complaint()
+        self.settings, self.complaint = Settings(fields, about), Complaint()
         self.fields, self.switches = self.settings.fields, self.settings.switches
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self.accept)

@@ -4,16 +4,20 @@ import gc
 import signal
 import sys
 import traceback
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from levinscope.app.window.shell import Shell
 from levinscope.app.window.theme import look
 from levinscope.app.window.widgets import ask
+from levinscope.assets import FOLDER
 from levinscope.engine.documents import Document
+from levinscope.engine.jobs import Job
 
 
 def application() -> QApplication:
@@ -21,6 +25,8 @@ def application() -> QApplication:
     assert isinstance(app, QApplication)
     app.setApplicationName("Levinscope")
     app.setStyle("Fusion")
+    app.setDesktopFileName("levinscope")
+    app.setWindowIcon(QIcon(str(FOLDER / "levinscope.svg")))
     look.follow_system()
     app.styleHints().colorSchemeChanged.connect(look.follow_system)
     # Many Qt calls give up the GIL, and would each wait 5 ms for it while numba compiles.
@@ -32,15 +38,23 @@ def application() -> QApplication:
 def launch(document: Document | None, path: Path | None) -> None:
     app = application()
     shell = Shell()
-    sys.excepthook = _report
+    sys.excepthook = report_error
     room = shell.screen().availableSize()
     shell.resize(min(1440, room.width()), min(880, room.height()))
+    shell.presenting.recall()
+    shell.show()
+    shell.recovery.restore()
     if document is not None and path:
         shell.documents.show(document, path.name, path)
-    shell.show()
+    QTimer.singleShot(400, preload)
     signal.signal(signal.SIGINT, lambda *_: shell.close() and app.exit(130))
     if app.exec() == 130:
         raise KeyboardInterrupt
+
+
+def preload() -> None:
+    """Imports the slow libraries while the user looks at the first view, so that no other view has to."""
+    Job(import_module(name) for name in ("pyqtgraph", "networkx"))
 
 
 def _collect_garbage_here(parent: QObject) -> None:
@@ -63,7 +77,7 @@ def _collect_garbage_here(parent: QObject) -> None:
     timer.start()
 
 
-def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+def report_error(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     details = "".join(traceback.format_exception(kind, error, trace))
     print(details, file=sys.stderr)
     if not QApplication.activeModalWidget():  # a fault in painting would otherwise pile up messages

@@ -1,31 +1,42 @@
 """The main window: it holds the views, and derives every button's state from the current one."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
+    QDialog,
     QMainWindow,
     QMenu,
+    QSizePolicy,
     QSlider,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
 
+from levinscope.app.window import scenes
 from levinscope.app.window.actions import ACTIONS, SECTIONS, VIEWS, Action
 from levinscope.app.window.bar import Bar
 from levinscope.app.window.documents import Documents
+from levinscope.app.window.exporting import Exporting
 from levinscope.app.window.form import Form, count_in
-from levinscope.app.window.theme import DARK, LIGHT, look
+from levinscope.app.window.presenting import Presenting
+from levinscope.app.window.recovery import Recovery
+from levinscope.app.window.tables import Column, RecordTable
+from levinscope.app.window.teaching import Teaching
+from levinscope.app.window.theme import look
 from levinscope.app.window.transport import THE_END
 from levinscope.app.window.view import View
 from levinscope.app.window.widgets import Note
+from levinscope.app.window.working import WorkingView
 from levinscope.engine.errors import whole
 
 
@@ -37,6 +48,14 @@ class Shell(QMainWindow):
         self._last_in = {section: next(iter(pages)) for section, pages in SECTIONS.items()}
         self._menus: dict[str, QMenu] = {}
         self.commands = {action.name: self._made(action) for action in ACTIONS}
+        self.presenting, self.exporting, self.recovery = Presenting(self), Exporting(self), Recovery(self)
+        self.teaching = Teaching(self)
+        recent = QMenu("Open recent", self)
+        recent.aboutToShow.connect(lambda: self.documents.list_recent(recent))
+        self._menus["File"].insertMenu(self.commands["save"], recent)
+        self._menus["Teach"].addSeparator()
+        self.teaching.list_lessons(self._menus["Teach"])
+        self.setAcceptDrops(True)
         self.bar = Bar(self.commands)
         self.bar.examples.menu().aboutToShow.connect(self._list_examples)
         self._stack = QStackedWidget()
@@ -45,7 +64,14 @@ class Shell(QMainWindow):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.bar)
+        layout.addLayout(margins := QVBoxLayout())
+        margins.setContentsMargins(8, 4, 8, 0)
+        margins.addWidget(self.teaching)
         layout.addWidget(self._stack, 1)
+        self._stack.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored
+        )  # no view may push it off screen
+        self.setMinimumSize(800, 500)
         self.status, self.background = Note(align=Qt.AlignmentFlag.AlignLeft), Note()
         self.statusBar().addWidget(self.status, 2)
         self.statusBar().addPermanentWidget(self.background, 1)
@@ -63,9 +89,10 @@ class Shell(QMainWindow):
             module, _, kind = VIEWS[name].partition(":")
             view = self.views[name] = getattr(import_module(f"levinscope.app.{module}"), kind)()
             self._stack.addWidget(view)
+            view.defaults = scenes.values(view)
             view.changed.connect(self.refresh)
             view.opening.connect(self._open)
-            view.told.connect(self._tell)
+            view.told.connect(self.tell)
             view.pasting.connect(self.documents.paste)
         self.bring_up(self.views[name])
         return self.view
@@ -80,7 +107,8 @@ class Shell(QMainWindow):
         self.page = next(name for name, each in self.views.items() if each is view)
         self.section = next(section for section, pages in SECTIONS.items() if self.page in pages)
         self._last_in[self.section] = self.page
-        self.bar.serve(view, self.section)
+        self.bar.serve(view, self.section, self.presenting.on)
+        self.presenting.arrange()
         view.setFocus()
         self.refresh()
 
@@ -111,8 +139,32 @@ class Shell(QMainWindow):
                 lambda typed: transport.seek(whole(count_in(typed["Step"], "Step"), "Step", 0, THE_END)),
             )
 
-    def toggle_theme(self) -> None:
-        look.apply(LIGHT if look.colours is DARK else DARK)
+    def start(self) -> None:
+        if isinstance(view := self.view, WorkingView) and self.documents.may_replace(view):
+            view.start()
+
+    def list_keys(self) -> None:
+        dialog = QDialog(self)
+        dialog.setWindowTitle("Keys")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        keys = RecordTable(
+            "Keys",
+            Column("Menu", lambda action: action.menu, "{}", True),
+            Column("Action", lambda action: action.text, "{}", True, width=260),
+            Column("Keys", lambda action: _key_names(action.keys), "{}", True, width=220),
+        )
+        keys.show_records([action for action in ACTIONS if action.keys])
+        QVBoxLayout(dialog).addWidget(keys)
+        dialog.resize(look.px(660), look.px(520))
+        dialog.open()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in event.mimeData().urls():
+            if url.isLocalFile():  # later, so that a question does not hold up the program that dropped it
+                QTimer.singleShot(0, self, partial(self.documents.open, Path(url.toLocalFile())))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and _is_for_control(event):
@@ -126,16 +178,16 @@ class Shell(QMainWindow):
             return
         for view in self.views.values():
             view.shut_down()
+        self.exporting.stop()
+        self.recovery.close()
 
     def _made(self, action: Action) -> QAction:
         if action.menu not in self._menus:
             self._menus[action.menu] = self.menuBar().addMenu(f"&{action.menu}")
         made = self._menus[action.menu].addAction(action.text)
-        keys = [QKeySequence(key) for key in action.keys.split()]
-        made.setShortcuts(keys)
+        made.setShortcuts([QKeySequence(key) for key in action.keys.split()])
         made.setIconText(action.short or action.text)
-        names = " or ".join(key.toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
-        made.setToolTip(f"{action.text} ({names})" if keys else action.text)
+        made.setToolTip(f"{action.text} ({_key_names(action.keys)})" if action.keys else action.text)
         made.setCheckable(action.name in VIEWS or action.name in SECTIONS)
         made.triggered.connect(lambda: action.do(self))
         self.addAction(made)
@@ -163,8 +215,12 @@ class Shell(QMainWindow):
     def _open(self, document: Any, name: str) -> None:
         self.documents.show(document, name)
 
-    def _tell(self, message: str) -> None:
-        self.statusBar().showMessage(message, 6000)
+    def tell(self, message: str) -> None:
+        self.statusBar().showMessage(message, 10_000)
+
+
+def _key_names(keys: str) -> str:
+    return " or ".join(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys.split())
 
 
 def _is_for_control(event: QKeyEvent) -> bool:

@@ -5,10 +5,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal, SignalInstance
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QTableView
 
 from levinscope.app.window.theme import look
-from levinscope.app.window.widgets import plain_table
+from levinscope.app.window.widgets import PlainTable
 
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
@@ -101,19 +100,17 @@ class Records(QAbstractTableModel, Generic[Row]):
         return sorted(range(len(keys)), key=keys.__getitem__, reverse=descending)
 
 
-class RecordTable(QTableView):
+class RecordTable(PlainTable):
     """A sortable table whose rows are chosen with a click, and opened with a double click or Enter."""
 
     chosen = Signal(object)
     opened = Signal(object)
 
     def __init__(self, name: str, *columns: Column) -> None:
-        super().__init__()
-        plain_table(self, name)
+        super().__init__(name)
         self.records: Records[Any] = Records(columns)
         self.setModel(self.records)
         self.setSortingEnabled(True)
-        self.verticalHeader().setDefaultSectionSize(look.px(24))
         self.selectionModel().currentRowChanged.connect(lambda index: self._send(self.chosen, index))
         self.doubleClicked.connect(lambda index: self._send(self.opened, index))
         self.show_records([])
@@ -130,6 +127,14 @@ class RecordTable(QTableView):
             width = max(column.width * look.zoom, *map(measure, texts)) + look.px(18)
             width = min(width, look.px(520))
             self.setColumnWidth(index, round(max(width, self.columnWidth(index)) if known else width))
+
+    def contents(self) -> tuple[list[str], list[list[object]]] | None:
+        """As sorted, with numbers as numbers, and without the columns that only draw."""
+        model = self.records
+        columns = [c for i, c in enumerate(model.columns) if c.text and not self.isColumnHidden(i)]
+        records = map(model.record, range(model.rowCount()))
+        rows = [[c.shown(r) if callable(c.text) else c.value(r) for c in columns] for r in records]
+        return ([column.head for column in columns], rows) if rows else None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -101,12 +101,13 @@ def _style_sheet(c: Colours, look: Look) -> str:
     #panel {{ background: {c.paper}; border: 1px solid {c.line}; border-radius: {px(7)}px; }}
     #bar, QMenuBar {{ background: {c.paper}; }}
     #bar {{ border-bottom: 1px solid {c.line}; }}
+    #lesson {{ font-size: {px(15)}px; }}
     #title {{ font-weight: bold; }}
     #note, QStatusBar QLabel {{ color: {c.faint}; font-size: {px(12)}px; }}
     #error {{ color: {c.alarm}; background: {c.alarm_fill}; border-radius: {px(4)}px; padding: {px(5)}px; }}
     QStatusBar::item {{ border: none; }}
     QToolButton, QPushButton {{ background: {c.paper}; color: {c.ink}; border: 1px solid {c.line};
-        border-radius: {px(5)}px; padding: {px(5)}px {px(9)}px; }}
+        border-radius: {px(5)}px; padding: {px(5)}px {px(5)}px; }}
     #panel QToolButton {{ padding: {px(3)}px {px(5)}px; }}
     QToolButton:hover, QPushButton:hover {{ background: {c.shade}; }}
     QToolButton:checked {{ background: {c.read_fill}; color: {c.read}; border-color: {c.read}; }}

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from levinscope.app.window.errand import Errand
+from levinscope.app.window.tables import RecordTable
 from levinscope.app.window.transport import Transport
 
 
@@ -26,6 +27,8 @@ class View(QWidget):
         self.transport: Transport | None = None
         self.path: Path | None = None
         self.name = ""
+        self.defaults: dict[str, str] = {}  # of its controls
+        self._saved: object = None
 
     def fill(self, content: QWidget) -> None:
         layout = QVBoxLayout(self)
@@ -33,9 +36,14 @@ class View(QWidget):
         layout.addWidget(content)
 
     @property
+    def content(self) -> object:
+        """What saving would save. It is another object after any change."""
+        return None
+
+    @property
     def modified(self) -> bool:
         """Whether replacing or closing it would lose work."""
-        return False
+        return self.content is not self._saved and self.content != self._saved
 
     @property
     def can_save(self) -> bool:
@@ -59,7 +67,20 @@ class View(QWidget):
         raise NotImplementedError
 
     def mark_saved(self) -> None:
-        """The view's content now stands in a file."""
+        self._saved = self.content
+        self.changed.emit()
+
+    def mark_unsaved(self) -> None:
+        self._saved = object()
+
+    def shown_off(self) -> list[QWidget]:
+        """The panels to present and to export."""
+        raise NotImplementedError
+
+    def results(self) -> tuple[list[str], list[list[object]]] | None:
+        """The heads and rows of its main table."""
+        tables = (table.contents() for table in self.findChildren(RecordTable) if table.isVisible())
+        return next(filter(None, tables), None)
 
     def shut_down(self) -> None:
         if self.transport:
@@ -69,5 +90,9 @@ class View(QWidget):
 
 
 def title_of(name: str) -> str:
-    words = name.replace("walkthrough_", "The blog's walk-through/").replace("_", " ")
+    words = (
+        name.replace("walkthrough_", "The blog's walk-through/")
+        .replace("shortest_", "Shortest known/")
+        .replace("_", " ")
+    )
     return words.upper() if words in ("xor", "nand") else words[0].upper() + words[1:]

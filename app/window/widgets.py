@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QFrame,
     QHBoxLayout,
+    QHeaderView,
     QLabel,
     QLineEdit,
     QMenu,
@@ -19,6 +20,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from levinscope.app.window.theme import look
 
 Choice = tuple[str, Callable[[], object]]
 Button = QMessageBox.StandardButton
@@ -69,6 +72,7 @@ class Panel(QFrame):
         super().__init__()
         self.setObjectName("panel")
         self.title, self.note = Label(title, "title"), Note()
+        self.tools = tools
         head = QHBoxLayout()
         head.addWidget(self.title)
         head.addWidget(self.note, 1)
@@ -92,6 +96,7 @@ class Split(QSplitter):
         self._shares = [10 * share for _, share in parts]
         for part, _ in parts:
             self.addWidget(part)
+            part.setSizePolicy(QSizePolicy.Policy.Preferred, part.sizePolicy().verticalPolicy())
         self.reset()
 
     def reset(self) -> None:
@@ -105,6 +110,7 @@ class Switch(QWidget):
 
     def __init__(self, name: str, words: Iterable[str]) -> None:
         super().__init__()
+        self.setAccessibleName(name)
         self.buttons = {word: button(word, name=f"{name}: {word}") for word in words}
         self._group = QButtonGroup(self)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -162,18 +168,31 @@ def row(*parts: QWidget | None) -> QWidget:
     return result
 
 
-def plain_table(result: QTableView, name: str) -> QTableView:
-    result.setAccessibleName(name)
-    result.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-    result.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-    result.setShowGrid(False)
-    result.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-    result.setWordWrap(False)
-    result.setTabKeyNavigation(False)
-    result.verticalHeader().hide()
-    result.horizontalHeader().setHighlightSections(False)
-    result.horizontalHeader().setResizeContentsPrecision(30)
-    return result
+class PlainTable(QTableView):
+    """Rows of plain text, whose height follows the zoom."""
+
+    def __init__(self, name: str, row_height: int = 24) -> None:
+        super().__init__()
+        self._row_height, self._zoom = row_height, look.zoom
+        look.changed.connect(self._rezoom)
+        self._rezoom()
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setShowGrid(False)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(30)
+
+    def _rezoom(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(look.px(self._row_height))
+        for column in range(self.horizontalHeader().count()):
+            self.setColumnWidth(column, round(self.columnWidth(column) * look.zoom / self._zoom))
+        self._zoom = look.zoom
 
 
 def menu_text(text: str) -> str:

@@ -3,13 +3,15 @@
 from typing import Any
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
 from levinscope.app.window.errand import Errand
 from levinscope.app.window.view import View
-from levinscope.app.window.widgets import Complaint
+from levinscope.app.window.widgets import Complaint, Panel
 from levinscope.engine.errors import InputError
 from levinscope.engine.jobs import Job, Work
 
+WORTH_KEEPING = 30  # seconds
 POLL_MS = 100
 SLOW_MS = 350
 
@@ -36,6 +38,22 @@ class WorkingView(View):
 
     def show_progress(self, latest: Any) -> None:
         raise NotImplementedError
+
+    @property
+    def content(self) -> object:
+        return self.job and self.job.latest
+
+    @property
+    def modified(self) -> bool:
+        """Results that are quick to get again are not worth a question."""
+        return bool(self.can_save and self.job and self.job.seconds > WORTH_KEEPING and self.content is not self._saved)
+
+    def shown_off(self) -> list[QWidget]:
+        """All but the form."""
+        panels: list[QWidget] = [*self.findChildren(Panel)]
+        return [
+            panel for panel in panels if not panel.isAncestorOf(getattr(self, "form", self)) and not panel.isHidden()
+        ]
 
     @property
     def working(self) -> bool:

@@ -127,7 +127,7 @@ def read_search(data: dict[str, Any]) -> SearchResult:
         )
     except KeyError as error:
         raise InputError(f"these search results lack {error}") from error
-    except (TypeError, AttributeError, ValueError) as error:
+    except (TypeError, AttributeError, ValueError, OverflowError) as error:
         raise InputError(f"these search results are damaged: {error}") from error
 
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmark.timing import fresh_python, peak_megabytes, report, seconds
-from levinscope.app.window.launch import application
+from levinscope.app.window.launch import application, preload
 from levinscope.app.window.shell import Shell
 from levinscope.engine.machine.program import read_program
 from levinscope.engine.slim.net import Connection, Net, Neuron
@@ -109,7 +109,8 @@ def big_net(shell: Shell, note: str) -> None:
 
 
 def search(shell: Shell, note: str) -> None:
-    idle(1.5)
+    preload()
+    report(f"longest stall while libraries load{note}", idle(1.5), "ms", 100)
     report(f"first switch to Search{note}", drawn(lambda: shell.switch_to("Levin")), "ms")
     view: Any = shell.view
     view.max_length.setText("20")

@@ -6,6 +6,7 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
+from levinscope.app.window import recovery
 from levinscope.app.window.launch import application
 from levinscope.app.window.shell import Shell
 from levinscope.app.window.theme import LIGHT, look
@@ -156,7 +157,8 @@ def app(qapp):
 
 
 @pytest.fixture
-def user(app, qtbot):
+def user(app, qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr(recovery, "user_state_path", lambda _: tmp_path / "state")
     shell = Shell()
     shell.resize(1280, 720)
     shell.show()
@@ -165,6 +167,8 @@ def user(app, qtbot):
     yield User(shell, qtbot)
     for view in shell.views.values():
         view.shut_down()
+    shell.exporting.stop()
+    shell.recovery.close()
     assert not [
         timer
         for timer in shell.findChildren(QTimer)

@@ -107,7 +107,7 @@ def test_every_edit_is_undone_and_redone_and_costs_follow_a_drag(user):
         for net in expected:
             user.keys(keys)
             assert view.net == net
-            assert user.shell.isWindowModified() == (net is not nets[0])
+            assert user.shell.isWindowModified() == (net != nets[0])
 
 
 def test_the_maze_travels_in_time_with_the_net_and_breakpoints_work_both_ways(user):

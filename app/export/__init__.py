@@ -1,0 +1,1 @@
+"""Pictures, listings and tables for slides and handouts."""

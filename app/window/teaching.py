@@ -1,0 +1,105 @@
+"""The strip that leads through a lesson. The lecturer may leave the script at any time, and come back."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from levinscope.app.window import scenes
+from levinscope.app.window.form import Form, count_in
+from levinscope.app.window.widgets import Complaint, Label, Panel, button, menu_text
+from levinscope.assets import examples
+from levinscope.engine.documents import open_document
+from levinscope.engine.errors import InputError
+from levinscope.engine.files import naming, read_text, write_file
+from levinscope.engine.lessons import SUFFIX, Lesson, read_lesson
+
+if TYPE_CHECKING:
+    from levinscope.app.window.shell import Shell
+
+
+class Teaching(Panel):
+    def __init__(self, shell: "Shell") -> None:
+        self.text, self.complaint = Label(style="lesson", wrap=True), Complaint()
+        self.previous = button("◀", partial(self.turn, -1), "Previous scene")
+        self.next = button("▶", partial(self.turn, 1), "Next scene")
+        self.again = button("Back to the scene", partial(self.turn, 0))
+        tools = [self.again, self.previous, self.next, button("Close", self.leave, "Close the lesson")]
+        super().__init__("", self.text, self.complaint, tools=tools)
+        self._shell = shell
+        self.lesson: Lesson | None = None
+        self.path: Path | None = None  # of a lesson of the user's own
+        self.index = self._clicks = 0
+        self.hide()
+
+    def list_lessons(self, menu: QMenu) -> None:
+        for path in examples("lessons").values():
+            title = menu_text(read_lesson(read_text(path)).title)
+            menu.addAction(title).triggered.connect(
+                lambda _=False, path=path: self._shell.documents.show(open_document(path), "")
+            )
+
+    def begin(self, lesson: Lesson, path: Path | None) -> None:
+        self.lesson, self.path, self.index = lesson, path, 0
+        self.show()
+        self.turn(0)
+
+    def leave(self) -> None:
+        self.lesson = self.path = None
+        self.hide()
+        self._shell.refresh()
+
+    def turn(self, offset: int) -> None:
+        if not self.lesson or not 0 <= self.index + offset < len(self.lesson.scenes):
+            return
+        scene, problem = self.lesson.scenes[self.index + offset], ""
+        try:
+            if not scenes.play(self._shell, scene):
+                return
+            self._clicks = count_in(scene.state.get("clicks", "0"), "clicks")
+        except InputError as error:
+            problem, self._clicks = f"The scene at line {scene.line}: {error}", 0
+        self.index += offset
+        self.complaint.say(problem)
+        self._show_scene()
+
+    def click(self, direction: int) -> None:
+        """A presenter's clicker: it steps, and in a lesson turns to the next scene once this one's clicks are spent."""
+        if self.lesson and (direction < 0 or self._clicks <= 0):
+            self.turn(direction)
+            return
+        self._clicks -= 1
+        commands = self._shell.commands
+        wanted = ("step", "crawl", "start") if direction > 0 else ("back",)
+        if action := next((commands[name] for name in wanted if commands[name].isEnabled()), None):
+            action.trigger()
+
+    def add_scene(self) -> None:
+        def accept(typed: dict[str, str]) -> None:
+            scene = scenes.capture(self._shell, typed["Title"] or "Scene", typed["Sentences"])
+            path = self.path or self._shell.documents.ask_path(
+                "Save the lesson", Path("lesson" + SUFFIX), f"Lessons (*{SUFFIX})"
+            )
+            if not path:
+                raise InputError("the scene needs a lesson file to go into")
+            with naming(path):  # the file may have been edited by hand meanwhile, so it is only added to
+                old = read_text(path) if self.path and path.exists() else str(self.lesson or Lesson(path.stem, ()))
+                text = f"{old.rstrip()}\n\n{scene}"
+                lesson = read_lesson(text)
+            write_file(path, text)
+            self.lesson, self.path, self.index, self._clicks = lesson, path, len(lesson.scenes) - 1, 0
+            self.show()
+            self._show_scene()
+
+        Form(self._shell, "Add this as a scene", {"Title": ("", ""), "Sentences": ("", "what to say")}, accept)
+
+    def _show_scene(self) -> None:
+        assert self.lesson
+        scene, count = self.lesson.scenes[self.index], len(self.lesson.scenes)
+        self.title.setText(scene.title)
+        self.note.setText(f"{self.lesson.title} · {self.index + 1} of {count}")
+        self.text.setText("\n".join(" ".join(paragraph.split()) for paragraph in scene.text.split("\n\n")))
+        self.previous.setEnabled(self.index > 0)
+        self.next.setEnabled(self.index + 1 < count)
+        self._shell.refresh()

@@ -1,0 +1,12 @@
+.format 1
+.primitives output
+.work_tape 10
+.weight_count 100
+.max_steps 1048576
+.task fizz
+.examples all
+
+loop: OUTPUT 7
+      OUTPUT 7
+      OUTPUT 0
+      JUMP loop

@@ -1,0 +1,14 @@
+.format 1
+.primitives output
+.work_tape 10
+.weight_count 100
+.max_steps 1048576
+.task buzz
+.examples all
+
+loop: OUTPUT 11
+      OUTPUT 11
+      OUTPUT 11
+      OUTPUT 11
+      OUTPUT 0
+      JUMP loop

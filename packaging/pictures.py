@@ -1,0 +1,43 @@
+"""Rebuilds every picture in docs/ with the product itself: uv run python packaging/pictures.py"""
+
+import os
+import time
+from pathlib import Path
+
+from levinscope.app.cli.export import start_qt
+from levinscope.app.cli.main import execute
+
+DOCS = Path(__file__).parents[1] / "docs"
+SCENES = {
+    "machine": {"view": "Machine", "example": "position", "step": "60"},
+    "search": {"view": "Levin", "task": "fizz", "longest program": "11"},
+    "slim": {"view": "SLIM net", "example": "xor", "inputs": "1,0", "step": "11"},
+}
+
+
+def screenshots() -> None:
+    from levinscope.app.window import scenes
+    from levinscope.app.window.launch import application
+    from levinscope.app.window.shell import Shell
+    from levinscope.app.window.theme import LIGHT, look
+    from levinscope.engine.lessons import Scene
+
+    app, shell = application(), Shell()
+    look.apply(LIGHT)
+    shell.resize(1280, 720)
+    shell.show()
+    for name, state in SCENES.items():
+        scenes.play(shell, Scene(name, "", state))
+        settled = time.monotonic() + 0.5
+        while time.monotonic() < settled:
+            app.processEvents()
+            settled = time.monotonic() + 0.5 if getattr(shell.view, "working", False) else settled
+            time.sleep(0.01)
+        shell.grab().save(str(DOCS / f"{name}.png"))
+
+
+if __name__ == "__main__":
+    start_qt()
+    execute(["export", "position", str(DOCS / "position.gif"), "--to", "45"])
+    screenshots()
+    os._exit(0)
