@@ -7,6 +7,7 @@ ensure_environment run
 ensure_qt_libraries
 command -v cc >/dev/null || install_packages gcc libc6-dev
 cd "$root/packaging"
+export OPENBLAS_NUM_THREADS="${OPENBLAS_NUM_THREADS:-1}"  # as the command sets it
 if [ "$(uname)" = Linux ] && [ -z "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then
     command -v Xvfb >/dev/null && command -v xauth >/dev/null || install_packages xvfb xauth
     exec xvfb-run -a -s "-screen 0 1280x720x24" "$venv/bin/python" -m benchmark "$@"

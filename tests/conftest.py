@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("LEVINSCOPE_TEST_PLATFORM", "offscreen")
 
 

@@ -33,6 +33,7 @@ def parse(words: list[str]) -> Namespace:
     _beyond(commands)
     _slim(commands)
     _export(commands)
+    _lab(commands)
     if not words or (len(words) == 1 and words[0] not in commands.choices and not words[0].startswith("-")):
         return Namespace(command="window", file=Path(words[0]) if words else None)
     return parser.parse_args(words)
@@ -83,6 +84,14 @@ def _export(commands: Any) -> None:
     parser.add_argument("--to", "--step", dest="last", type=number, metavar="STEP", help="the last, or a picture's")
     parser.add_argument("--time-limit", type=float, metavar="N", help="for a net, whose --inputs are vectors")
     parser.add_argument("--dark", action="store_true", help="draw in the dark theme")
+
+
+def _lab(commands: Any) -> None:
+    parser = _command(commands, "lab", "lab", "run an experiment on why simple programs generalize")
+    parser.add_argument("name", nargs="?", metavar="NAME", help="without one, the labs are listed")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a setting")
+    parser.add_argument("--out", type=Path, metavar="FIGURE", help="ends in .png, .svg or .pdf; or .csv, .md or .tex")
+    _seed(parser)
 
 
 def _task(parser: Parser, work_tape: str) -> None:

@@ -10,6 +10,8 @@ from levinscope.app.cli.arguments import parse
 
 
 def main() -> NoReturn:
+    # Our matrices are small, and BLAS threads that spin would starve the searches and the window.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if stream:
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]

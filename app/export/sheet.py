@@ -78,7 +78,7 @@ class Sheet(NamedTuple):
 def still_of(holder: QWidget, parts: Sequence[QWidget], suffix: str) -> bytes:
     """For widgets that are on no screen, and so have not been laid out."""
     holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    holder.resize(1000, 460)
+    holder.resize(1000, 620 if len(parts) > 2 else 460)
     holder.show()
     for _ in range(3):  # an axis takes its width from its last painting
         QApplication.processEvents()

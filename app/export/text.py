@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
+from levinscope.engine.labs.lab import Report, Row
 from levinscope.engine.machine import moment as machine_moment
 from levinscope.engine.machine.assembly import as_cells, instructions
 from levinscope.engine.machine.run import Run
@@ -101,6 +102,11 @@ def solutions(result: SearchResult) -> Table:
     machine = result.primitives, result.work_tape, result.weight_count
     rows = [(as_cells(s.program), *(getattr(s, name) for name in names), *machine) for s in result.solutions]
     return Table(("program", *names, "primitives", "work_tape", "weight_count"), rows, str(result))
+
+
+def lab_table(report: Report) -> Table:
+    rows = [(*row[:5], *(row.to or (None, None)), row.label) for row in report.rows]
+    return Table((*Row._fields[:5], "to_x", "to_y", "label"), rows)
 
 
 WRITERS = {".csv": as_csv, ".md": as_markdown, ".tex": as_latex}

@@ -56,6 +56,7 @@ SECTIONS = {
         "PowerPlay": "learning.powerplay:PowerPlayView",
         "Scale": "learning.scale:ScaleView",
     },
+    "Labs": {"Labs": "labs.view:LabsView"},
 }
 VIEWS = {name: place for pages in SECTIONS.values() for name, place in pages.items()}
 FORWARD, BACKWARD = "view.transport.can_advance", "view.transport.can_retreat"

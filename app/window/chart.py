@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 
 from levinscope.app.window.theme import font, look
 
@@ -17,11 +18,15 @@ def power_of_ten(exponent: int) -> str:
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def logTickValues(self, low: float, high: float, size: float, _: object) -> list[tuple[float, list[float]]]:
-        if high - low < 1.5:
+        if high - low < 2.2:
             return [
                 (
                     1,
-                    [e + math.log10(m) for e in range(math.floor(low), math.ceil(high)) for m in (1, 2, 3, 5)],
+                    [
+                        e + math.log10(m)
+                        for e in range(math.floor(low), math.ceil(high))
+                        for m in ((1, 2, 5) if high - low > 0.8 else (1, 1.5, 2, 3, 5, 7))
+                    ],
                 )
             ]
         gap = max(1, math.ceil((high - low) * look.px(24) / max(size, 1)))
@@ -34,23 +39,28 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 class Chart(pg.PlotWidget):  # type: ignore[misc]
     """Series differ in their symbols as well as their colours."""
 
-    def __init__(self, name: str, x_label: str = "", y_label: str = "", log_x: bool = False, log_y: bool = False):
+    def __init__(
+        self, name: str, x_label: str = "", y_label: str = "", log_x: bool = False, log_y: bool = False, title: str = ""
+    ) -> None:
         super().__init__(axisItems={side: Axis(side) for side in ("left", "bottom")}, enableMenu=False)
         self.setAccessibleName(name)
         self.setMinimumHeight(110)
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setLogMode(log_x, log_y)
+        self._title = title
         self._labels = {"bottom": x_label, "left": y_label}
-        self._legend = self.addLegend(offset=(8, 1), verSpacing=-6)
-        self._series: dict[str, tuple[pg.PlotDataItem, str, bool]] = {}
+        self._legend = self.addLegend(offset=(8, 1), verSpacing=-6, colCount=2 if title else 1)
+        self._series: dict[str, tuple[pg.PlotDataItem, str, str]] = {}
         self.restyle()
         look.changed.connect(self.restyle)
 
-    def show_series(self, name: str, x: Sequence[float], y: Sequence[float], colour: str, theory: bool = False) -> None:
-        """`colour` is the name of one of the theme's. A theory is a dashed line without points."""
+    def show_series(self, name: str, x: Sequence[float], y: Sequence[float], colour: str, kind: str = "points") -> None:
+        """`colour` is the name of one of the theme's, and `kind` that of a lab's `Row`."""
+        shape = kind in ("interval", "link")
         if name not in self._series:
-            self._series[name] = self.plot(name=name, antialias=True), colour, theory
+            item = self.plot(name=None if shape else name, antialias=True, connect="pairs" if shape else "auto")
+            self._series[name] = item, colour, kind
             self.restyle()
         self._series[name][0].setData(list(x), list(y))
 
@@ -73,13 +83,19 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             axis.setStyle(tickFont=font(look.px(11)), maxTickLevel=1)
             if label:
                 axis.setLabel(label, **{"color": c.faint, "font-size": f"{look.px(12)}px"})
-        for index, (item, name, theory) in enumerate(self._series.values()):
-            colour = getattr(c, name)
-            item.setPen(pg.mkPen(colour, width=look.zoom * 1.6, dash=[4, 3] if theory else None))
-            item.setSymbol(None if theory else SYMBOLS[index % len(SYMBOLS)])
-            item.setSymbolSize(look.px(7))
+        if self._title:
+            self.setTitle(self._title, color=c.ink, size=f"{look.px(13)}px", bold=True)
+        for index, (item, name, kind) in enumerate(self._series.values()):
+            colour, width = getattr(c, name), look.zoom * (12 if kind == "interval" else 1.6)
+            pen = pg.mkPen(colour, width=width, dash=([4, 3], [1, 2])[name == "ink"] if kind == "theory" else None)
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            item.setPen(None if kind == "scatter" else pen)
+            item.setSymbol(
+                "|" if kind == "interval" else SYMBOLS[index % len(SYMBOLS)] if kind in ("points", "scatter") else None
+            )
+            item.setSymbolSize(look.px(12 if kind == "interval" else 7))
             item.setSymbolBrush(colour)
-            item.setSymbolPen(None)
+            item.setSymbolPen(colour if kind == "interval" else None)
         for _, label in self._legend.items:
             label.setText(label.text, color=c.ink, size=f"{look.px(12)}px")
 

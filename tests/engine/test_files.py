@@ -71,6 +71,7 @@ def damaged(rng, text):
     )
 
 
+@pytest.mark.filterwarnings("ignore:No key type")
 def test_damaged_text_is_read_or_refused_and_never_crashes():
     rng = random.Random(16)
     texts = [path.read_text() for path in (*sorted(STORED.iterdir()), *sorted(DATA.glob("blog_*")))]

@@ -1,0 +1,13 @@
+"""Experiments on why simple programs generalize. A lab is a file here that defines `LAB`, and a name below."""
+
+from importlib import import_module
+
+from levinscope.engine.errors import one_of
+from levinscope.engine.labs.lab import Lab
+
+NAMES = ("gradient", "occam", "kraft", "regret", "parity", "hierarchy", "function-map", "grokking")
+
+
+def lab_named(name: str) -> Lab:
+    lab: Lab = import_module(f"{__name__}.{one_of(name, 'lab', NAMES).replace('-', '_')}").LAB
+    return lab
