@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,7 +31,9 @@ def naming(path: Path) -> Iterator[None]:
 def read_text(path: Path) -> str:
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"the file is larger than the limit of {MOST_BYTES >> 20} MB")
-    return path.read_text(encoding="utf-8-sig")
+    if not (text := path.read_text(encoding="utf-8-sig")).strip():
+        raise InputError("the file is empty")
+    return text
 
 
 def write_file(path: Path, content: str | bytes) -> None:
@@ -51,7 +54,9 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 
 def json_values(text: str) -> list[Any]:
-    """The JSON values in the text: one, or one a line."""
+    """The JSON values in the text: one, or one a line. A comma before a closing bracket is forgiven."""
+    if re.search(r",\s*[]}]", text):
+        text = re.sub(r'("(?:[^"\\\n]|\\.)*")|,(?=\s*[]}])', lambda found: found[1] or " ", text)
     values, end = [], 0
     decoder = json.JSONDecoder()
     try:

@@ -22,6 +22,8 @@ def integer(word: str, line: int = 0, column: int = 0) -> int:
 
 def integers(text: str) -> list[int]:
     """A list such as `[1, 4, 9]`, apart by commas, semicolons, spaces or line ends."""
+    if (bracketed := re.search(r"\(\s*[\d.]+\s*\)", text)) and bracketed[0] != text.strip():
+        raise InputError(f"{bracketed[0]} may mean a negative number: write it with a minus sign, or without brackets")
     lines = text.splitlines()
     numbers = []
     for number, line in enumerate(lines, 1):

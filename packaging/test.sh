@@ -14,6 +14,8 @@ find_uv
 
 cd "$root"
 export PATH="$venv/bin:$(dirname "$uv"):$PATH"
+levinscope prepare >&2 &  # on the other core, while the linters and the first tests run
+trap 'kill $! 2>/dev/null || true' EXIT
 ruff check .
 ruff format --check .
 mypy

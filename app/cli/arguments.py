@@ -34,6 +34,7 @@ def parse(words: list[str]) -> Namespace:
     _slim(commands)
     _export(commands)
     _lab(commands)
+    _command(commands, "prepare", "prepare", "compile every search now, and not when it is first used")
     if not words or (len(words) == 1 and words[0] not in commands.choices and not words[0].startswith("-")):
         return Namespace(command="window", file=Path(words[0]) if words else None)
     return parser.parse_args(words)

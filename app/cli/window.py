@@ -8,7 +8,7 @@ from levinscope.app.cli.console import existing
 from levinscope.engine.documents import open_document
 from levinscope.engine.errors import InputError
 
-HEADLESS = "These commands need none: levinscope run, levinscope search, levinscope slim run. See levinscope --help."
+HEADLESS = "These need none: levinscope search, run, sample, grow, predict, slim, export and lab."
 
 
 def command(arguments: Namespace) -> None:

@@ -1,6 +1,6 @@
 """Choosing a target: by name, by typing its weights, or by drawing them."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSizePolicy, QWidget
 
@@ -31,7 +31,9 @@ class TargetPicture(Picture):
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setToolTip("Drag to draw a target")
-        self.setMaximumHeight(210)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, look.px(200))
 
     def bars(self) -> Bars:
         room = [min(self.weights) - 1, max(self.weights) + 1]
@@ -82,6 +84,7 @@ class TargetForm(QWidget):
         self.work_tape = field("Work tape", work_tape)
         self.rows = QFormLayout(self)
         self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.rows.addRow("Task", self.task)
         self.rows.addRow(self.picture)
         for label, control in (("Weights", self.weights), ("Examples", self.examples)):

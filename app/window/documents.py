@@ -77,8 +77,7 @@ class Documents:
         view.show_document(document)
         # Save must not turn another tool's file into one of ours.
         view.name, view.path = name, path if path and path.suffix.lower() == view.suffix else None
-        view.setFocus()
-        self._shell.refresh()
+        self._shell.bring_up(view)
         return True
 
     @property

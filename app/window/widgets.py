@@ -157,6 +157,7 @@ def field(name: str, text: object = "", hint: str = "") -> QLineEdit:
 def row(*parts: QWidget | None) -> QWidget:
     """Side by side. None is a stretch."""
     result = QWidget()
+    result.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
     layout = QHBoxLayout(result)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(5)

@@ -161,8 +161,9 @@ def _on_bits(text: str) -> Example:
 
 def read_target(text: str) -> list[int]:
     """A row or a column of whole numbers. Comments, and a title or header without digits, are passed over."""
-    lines = [line.partition("#")[0] for line in text.splitlines()]
-    first = next((i for i, line in enumerate(lines) if re.search(r"\d", line)), 0)
+    lines = [re.sub(r"#(?![A-Z/0]+[!?]|N/A).*", "", line) for line in text.splitlines()]  # but not #REF!
+    value = re.compile(r"(?i)\d|^\W*(nan|n/?a|null|none|inf|infinity)\W*$|^\s*#")
+    first = next((i for i, line in enumerate(lines) if value.search(line)), 0)
     lines[:first] = [""] * first
     weights = integers("\n".join(lines))
     rows = [line for line in lines if re.search(r"\d", line)]

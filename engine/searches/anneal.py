@@ -44,8 +44,9 @@ class Marks(NamedTuple):
 
 
 @Kernel
-def anneal(rules: Rules, exam: Exam, mood: Mood, desk: Desk, effort: int) -> tuple[int, int]:
-    """Leaves the best in `desk.best` and on the tape. Gives how many examples in a row it gets right, and its size."""
+def anneal(rules: Rules, exam: Exam, mood: Mood, desk: Desk, effort: int) -> tuple[int, int, int]:
+    """Leaves the genome that got furthest in `desk.best` and on the tape, and gives how many examples in a row it
+    gets right, and its length. Last comes how many in all are right for `desk.current`, where the chain ended."""
     total = len(exam.wanted)
     window, best_right, best_length, stale = 0, -1, 0, True
     marks, energy = Marks(0.0, 0, 0, 0, 0), 0.0
@@ -77,7 +78,10 @@ def anneal(rules: Rules, exam: Exam, mood: Mood, desk: Desk, effort: int) -> tup
             copy_genome(desk.current, desk.best)
         resized = wanted > window + 2 or (tried.right == window < total) or (stale and wanted < window)
         window, stale = wanted if resized else window, resized
-    return best_right, lay_out(rules, desk.best, desk.tape, desk.places, True)
+    copy_genome(desk.current, desk.trial)
+    length = lay_out(rules, desk.trial, desk.tape, desk.places, False)
+    wrong = _mark(rules, exam, Mood(0, 0, 0.0, 0.0, 0.0), desk, length, total, math.inf).penalty
+    return best_right, lay_out(rules, desk.best, desk.tape, desk.places, True), total - int(wrong)
 
 
 @jitable

@@ -67,6 +67,8 @@ class Attempt(NamedTuple):
     right: int
     cells: tuple[int, ...]
     genome: Ints
+    ending: Ints  # where its chain ended, which may be right in many places without being right at first
+    promise: float
 
 
 class Grower:
@@ -91,7 +93,8 @@ class Grower:
         self._constants = _numbers_in(self._exam.wanted[:12].tolist())
         self._donors: list[Ints] = []
         self._pool: list[Attempt] = []
-        self._ends: dict[tuple[int, ...], bool] = {}  # of each program offered: whether it had no more to write
+        self._partials: list[Attempt] = []
+        self._ends: dict[tuple[int, ...], tuple[bool, int]] = {}  # of each program offered, to rank equals
 
     def results(self) -> Work[Growth]:
         """It never ends: cut it off with `for_seconds`."""
@@ -148,21 +151,27 @@ class Grower:
 
         start, most = g.blank(), int(pick(3, 4, 5, 6, 6, 8, 8, 12, 24))
         elders = [attempt.genome for attempt in self._pool] + self._donors * (number < 4)
-        if elders and chain % 2:  # the other half of the time goes to fresh starts
+        if self._partials and chain % 4 == 2:
+            start = self._partials[int(rng.random() * len(self._partials))].ending.copy()
+            most = min(g.MOST, int(start[g.HEAD, 0] + pick(1, 2, 3, 4)))
+        elif elders and chain % 2:  # the rest of the time goes to fresh starts
             start = elders[int(rng.random() ** 2 * len(elders)) if chain > 1 else 0].copy()
             most = min(g.MOST, int(start[g.HEAD, 0] + pick(1, 2, 8, 24)))
-        cells = max(0, min(self._cells, int(pick(0, 1, 1, 2, 2, 2, 3, 3, 4))))
+        cells = max(0, min(self._cells, int(pick(0, 1, 1, 2, 2, 2, 3, 3, 4, 4))))
         mood = Mood(most, cells, pick(0.12, 0.25, 0.4, 0.6), pick(0.05, 0.1, 0.2), pick(0.0, 0.0, 0.3, 1.0))
         machine, tape = self.result.machine, blank_tape(g.ROOM, g.CELLS)
         donor = self._donors[int(rng.random() * len(self._donors))] if self._donors else g.blank()
         weights, places = np.zeros(machine.weight_count, np.int64), np.zeros(g.MOST + 1, np.int64)
         dice = np.array([int(rng.random() * 2**53), 0])
         desk = Desk(start, g.blank(), g.blank(), donor, self._constants, tape, weights, places, dice)
-        right, length = anneal(self._rules, self._exam, mood, desk, effort)
-        yield Attempt(right, tuple(desk.tape[:length].tolist()), desk.best)
+        right, length, matches = anneal(self._rules, self._exam, mood, desk, effort)
+        yield Attempt(
+            right, tuple(desk.tape[:length].tolist()), desk.best, desk.current, matches - 1.2 * desk.current[g.HEAD, 0]
+        )
 
     def _digest(self, attempts: list[Attempt]) -> None:
         """Keeps those that no other beats in both progress and length, and then the furthest of the rest."""
+        self._partials = sorted(attempts + self._partials[:2], key=lambda attempt: -attempt.promise)[:4]
         everyone = {attempt.cells: attempt for attempt in self._pool + attempts}.values()
         ranked = sorted(everyone, key=lambda attempt: (-attempt.right, len(attempt.cells), attempt.cells))
         front = [a for i, a in enumerate(ranked) if all(len(b.cells) > len(a.cells) for b in ranked[:i])]
@@ -176,12 +185,11 @@ class Grower:
     def _offer(self, cells: tuple[int, ...]) -> None:
         """Only what a plain run confirms is listed."""
         old = self.result
-        if cells in self._ends or (
-            len(old.solutions) >= self.keep > 0 and len(cells) >= len(old.solutions[-1].program)
-        ):
+        if cells in self._ends or (len(old.solutions) >= self.keep > 0 and len(cells) > len(old.solutions[-1].program)):
             return
         end = last(Run(cells, old.machine).results())
-        self._ends[cells] = end.status != p.Status.WEIGHT_INDEX
+        # A rule goes on furthest if it still wants to write, and if its work cells are far from saturating.
+        self._ends[cells] = end.status != p.Status.WEIGHT_INDEX, sum(map(abs, end.work))
         if np.array_equal(old.task.outputs(end.weights), old.task.wanted):
             new = Grown(list(cells), end.steps, tuple(end.weights) == old.task.target)
             ranked = sorted([*old.solutions, new], key=lambda s: (len(s.program), self._ends[tuple(s.program)]))

@@ -121,14 +121,21 @@ def task_from_table(text: str) -> NetTask:
         if not "".join(row).strip():
             continue
         values: dict[str, list[float]] = {"x": [], "y": []}
-        for kind, head, cell in zip_longest(kinds, heads, row, fillvalue=""):
+        for kind, head, cell in sorted(
+            zip_longest(kinds, heads, row, fillvalue=""), key=lambda column: _rank(column[1])
+        ):
             if kind in values:
                 values[kind].append(_value(cell.strip(), kind, f"row {number}, column {head.strip()}"))
-            elif cell.strip():
+            elif re.fullmatch(r"\s*-?[\d.,]+\s*", cell):  # remarks are passed over, but this may be a value
                 raise InputError(f"row {number}: {quoted(cell)} is under {quoted(head)}, which is not x… or y…")
         examples.append(Example((tuple(values["x"]),), tuple(map(int, values["y"]))))
         numbers.append(number)
     return NetTask("your task", tuple(examples), rows=tuple(numbers))
+
+
+def _rank(head: str) -> int:
+    """Columns such as x0 and x1 go by their numbers, and others stay in their order."""
+    return int(found[1]) if (found := re.fullmatch(r"(?i)\s*[xy][ _]?([0-9]{1,4})\s*", head)) else 0
 
 
 def _value(cell: str, kind: str, place: str) -> float:

@@ -126,6 +126,9 @@ def test_a_world_is_searched_too(monkeypatch):
     [
         "x0,x1,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n",
         'XOR table;;\n\n"X 1";"X 2";Y;\n0;0;0;\n;;\n0;1,0;1;\n1;0;TRUE;\n1;1;0;',
+        "x1,note,x0,y\n0,fine,0,0\n1,,0,1\n0,,1,1\n1,,1,0",
+        '{"examples": [{"inputs": [[0, 0]], "outputs": [0]}, {"inputs": [[0, 1]], "outputs": [1]},'
+        '{"inputs": [[1, 0]], "outputs": [1]}, {"inputs": [[1, 1,]], "outputs": [0]},\n], "name": "a,]",}',
         "y\tx_a\tx_b\n0\t0\t0\n1\t0\t1\n1\t1\t0\n0\t1\t1",
     ],
 )

@@ -97,6 +97,9 @@ def test_a_target_as_people_write_it(text):
         (lambda: task("count", "first"), "need a number"),
         (lambda: read_target("1,1\n2,4\n3,9"), "one row or one column"),
         (lambda: read_target("1,,9"), "missing"),
+        (lambda: read_target("w\nNaN\n4"), "line 2: 'NaN'"),
+        (lambda: read_target("w\n#DIV/0!\n4"), "line 2"),
+        (lambda: read_target("1\n(4)"), "may mean a negative"),
     ],
 )
 def test_bad_input_names_its_cause(call, cause):

@@ -1,0 +1,23 @@
+"""`levinscope prepare`: compiles everything now, so that nothing has to during a lecture."""
+
+from argparse import Namespace
+
+from levinscope.app.cli.console import finished, print_json
+from levinscope.engine.jit import cache_folder
+from levinscope.engine.jobs import Work
+from levinscope.engine.kernels import KERNELS
+
+
+def command(arguments: Namespace) -> None:
+    with finished(_compiling(), lambda done: (len(done) / len(KERNELS), "compiling")) as done:
+        if arguments.json:
+            print_json({"compiled": done or [], "folder": str(cache_folder())})
+        else:
+            print(f"Compiled into {cache_folder()}: {', '.join(done or ['nothing'])}.")
+
+
+def _compiling() -> Work[list[str]]:
+    done: list[str] = []
+    for name, use in KERNELS.items():
+        use()
+        yield (done := [*done, name])
