@@ -25,6 +25,8 @@ def command(arguments: Namespace) -> None:
     out: Path = arguments.out
     suffix, word = suffix_of(out), " ".join(arguments.program)
     check_writable(out)
+    if arguments.first is not None and suffix not in MOST_STEPS:
+        raise InputError(f"--from is for {', '.join(MOST_STEPS)}; a picture is of one --step")
     path = existing(word, "programs") or existing(word, "nets")
     if path and out.exists() and out.samefile(path):
         raise InputError(f"{out}: this is the file to be exported")
@@ -45,6 +47,7 @@ def command(arguments: Namespace) -> None:
 def start_qt(dark: bool = False) -> None:
     if sys.platform == "linux":  # elsewhere the offscreen platform has no fonts, and there is always a display
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # it warns of windows that it cannot size
     try:
         from PySide6.QtWidgets import QApplication
 

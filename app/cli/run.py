@@ -48,6 +48,8 @@ def chosen(arguments: Namespace) -> tuple[Program, Run]:
     text = " ".join(arguments.program)
     path = existing(text, "programs")
     if not path and re.fullmatch(r"(?i)(?!stop$)([a-z]\w*|.*[/\\].*|[^\n#;]*\.[a-z]+)", text):
+        if existing(text, "nets"):
+            raise InputError(f"{text} is a SLIM net: use levinscope slim run")
         raise no_such(text, "programs")
     document = open_document(path) if path else read_document(text)
     if isinstance(document, SearchResult):

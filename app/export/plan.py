@@ -25,7 +25,7 @@ def suffix_of(path: Path, allowed: tuple[str, ...] = FORMATS) -> str:
 
 def steps_for(suffix: str, replay: Replay[Any], first: int | None, last: int | None) -> range:
     first = whole(first or 0, "the first step", 0, replay.recorded)
-    stop = replay.recorded if last is None else whole(last, "the last step", first, replay.recorded)
+    stop = replay.recorded if last is None else whole(last, "the step to stop at", first, replay.recorded)
     if (most := MOST_STEPS.get(suffix)) and (stop - first > most or (last is None and replay.length is None)):
         length = f"{replay.length:,}" if replay.length is not None else f"over {replay.recorded:,}"
         raise InputError(f"the run has {length} steps, and {suffix} takes {most:,} at most: give a range, from and to")

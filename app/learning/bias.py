@@ -64,7 +64,7 @@ class BiasView(WorkingView):
         self.form = Settings({"Rate": (RATE, "from 0 to 1"), "Show": (RULES[0], RULES)}, ABOUT)
         self.form.rows.insertRow(0, "Tasks", self.list)
         self.form.switches["Show"].chosen.connect(self._show_rule)
-        self.chances, self.chart = Chances(), Chart("Search cost", "task", "time / probability, so far", log_y=True)
+        self.chances, self.chart = Chances(), Chart("Search cost", "task", "time / P", log_y=True)
         self.nets = RecordTable(
             "Found nets",
             Column("Task", lambda g: g.space.task.name, "{}", True),

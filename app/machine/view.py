@@ -103,6 +103,7 @@ class MachineView(View):
             document = replace(self.program, source="")
         self._settled = document.without_directives()
         self.watches.clear()
+        self.tapes.breakpoints = set()
         self.editor.set_text(self._settled.source)
         self._assemble()
         self.mark_saved()
@@ -161,6 +162,7 @@ class MachineView(View):
     def _assemble(self, in_place: bool = False) -> None:
         """Directives that are typed or pasted into the text count for as long as they stand there."""
         text, before = self.editor.toPlainText(), self.run
+        kept = {address for address in self.tapes.breakpoints if address >= 0}
         self.program = replace(self._settled, source=text)
         try:
             self.program = read_program(text, self._settled.machine, self._settled.task)
@@ -172,6 +174,8 @@ class MachineView(View):
             same = before and (before.cells, before.machine) == (listing.cells, self.program.machine)
             self.run = before if same else Run(listing.cells, self.program.machine)
             self.editor.show_listing(listing.words, None)
+            if same:  # other text for the same cells, whose breakpoints stay where they were
+                self.editor.set_breakpoints(kept)
             self.watches.trim(self.program.machine)
         self.complaint.say(self.editor.error or "")
         self._source.note.setText(counted(len(self.run.cells), "cell") if self.run else "")
@@ -188,10 +192,10 @@ class MachineView(View):
     def _rewrite(self, program: Program) -> None:
         """Takes on new settings, or new text for the same cells."""
         self._settled, breakpoints = program.without_directives(), self.editor.breakpoints
-        if rewritten := self._settled.source != self.editor.toPlainText():
+        if self._settled.source != self.editor.toPlainText():
             self.editor.set_text(self._settled.source, undoable=True)
         self._assemble()
-        if rewritten:
+        if self.run:
             self.editor.set_breakpoints(breakpoints)
 
     def _set_primitives(self, name: str) -> None:

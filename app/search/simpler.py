@@ -26,6 +26,7 @@ class Simpler(QWidget):
         self._errand = Errand(self, self._show, 100)
         self._errand.refused.connect(self.answers[0].setText)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        self._links: list[QWidget] = []
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(18)
@@ -33,7 +34,9 @@ class Simpler(QWidget):
             typed.returnPressed.connect(self.start)
             answer.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             links = [button(f"Open the {kind}", partial(self._open, side, kind)) for kind in ("shortest", "listing")]
-            grid.addWidget(row(typed, *links), 0, side)
+            self._links.append(row(*links))
+            self._links[side].setEnabled(False)
+            grid.addWidget(row(typed, self._links[side]), 0, side)
             grid.addWidget(answer, 1, side)
             grid.setColumnStretch(side, 1)
         grid.addWidget(self.compare, 0, 2)
@@ -41,6 +44,7 @@ class Simpler(QWidget):
     def start(self) -> None:
         sequences, self.descriptions = [], []
         self._errand.stop()
+        self._show([])
         for typed, answer in zip(self.fields, self.answers, strict=True):
             try:
                 sequences.append(task(read_sequence(typed.text())).target)
@@ -52,6 +56,8 @@ class Simpler(QWidget):
 
     def _show(self, descriptions: list[Description]) -> None:
         self.descriptions = descriptions
+        for side, links in enumerate(self._links):
+            links.setEnabled(side < len(descriptions))
         for found, answer in zip(descriptions, self.answers, strict=False):
             lines = [
                 f"Shortest found, {len(found.shortest):,} cells: {as_cells(found.shortest[:60])}",
@@ -60,9 +66,8 @@ class Simpler(QWidget):
             answer.setText("\n".join([*lines, found.caveat if found.searched else "Searching…"]))
 
     def _open(self, side: int, kind: str) -> None:
-        if side < len(self.descriptions):
-            found = self.descriptions[side]
-            self.opened.emit(found.opened(getattr(found, kind)), kind.capitalize())
+        found = self.descriptions[side]
+        self.opened.emit(found.opened(getattr(found, kind)), kind.capitalize())
 
 
 def _each(sequences: list[tuple[int, ...]]) -> Work[list[Description]]:

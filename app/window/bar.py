@@ -1,15 +1,15 @@
 """The bar across the top: the views, the current one's buttons, the speed, and its examples."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QSlider, QToolButton
 
 from levinscope.app.window.actions import SECTIONS, VIEWS
 from levinscope.app.window.view import View
-from levinscope.app.window.widgets import Note, button
+from levinscope.app.window.widgets import Label, button, row
 
 SLOWEST = 0.5
 NOTCHES = 4  # for each doubling
@@ -33,24 +33,28 @@ class Bar(QFrame):
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.speed.setMaximumWidth(100)
         self.speed.valueChanged.connect(self._set_speed)
-        self._rate = Note(align=Qt.AlignmentFlag.AlignLeft)
+        self._rate = Label(style="note")
         self.examples = button("Examples")
         self.examples.setMenu(QMenu(self))
         self.examples.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(8, 5, 8, 6)
-        layout.setSpacing(4)
-        groups: list[Iterable[QWidget]] = [self.tabs.values(), self.pages.values(), self.buttons.values(), [self.speed]]
-        for group in groups:
-            for part in group:
-                layout.addWidget(part)
-            layout.addSpacing(8)
-        layout.addWidget(self._rate, 1)
-        layout.addWidget(self.examples)
-        for name in ("export", "present"):
-            self.buttons[name] = self._button(actions[name], "")
-            layout.addWidget(self.buttons[name])
+        self.buttons |= {name: self._button(actions[name], "") for name in ("export", "present")}
+        *transport, export, present = self.buttons.values()
+        self._halves = (
+            row(*self.tabs.values(), *self.pages.values()),
+            row(*transport, self.speed, self._rate, None, self.examples, export, present),
+        )
+        self._layout = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
+        self._layout.setContentsMargins(8, 5, 8, 6)
+        self._layout.setSpacing(10)
+        for stretch, half in enumerate(self._halves):
+            self._layout.addWidget(half, stretch, Qt.AlignmentFlag(0) if stretch else Qt.AlignmentFlag.AlignLeft)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):  # two rows, where one would be squeezed
+            wide = sum(half.sizeHint().width() for half in self._halves) + 26 <= self.width()
+            self._layout.setDirection(QBoxLayout.Direction.LeftToRight if wide else QBoxLayout.Direction.TopToBottom)
+        return super().event(event)
 
     def _button(self, action: QAction, style: str) -> QToolButton:
         result = button(name=action.text())
@@ -83,4 +87,4 @@ class Bar(QFrame):
         speed = float(f"{SLOWEST * 2 ** (notch / NOTCHES):.2g}")
         if transport:
             transport.speed = speed
-        self._rate.setText(f"{speed:,.10g} / s" if transport else "")
+        self._rate.setText((f"{speed / 1e6:g} M / s" if speed >= 1e6 else f"{speed:,g} / s") if transport else "")

@@ -29,6 +29,7 @@ class Presenting(QObject):
         super().__init__(shell)
         self._shell = shell
         self.on = False
+        self.also: list[str] = []  # the titles of more panels, which a scene speaks of
         self._hidden: list[QWidget] = []
         self._zoom = look.zoom
         self._state = shell.windowState()
@@ -78,7 +79,8 @@ class Presenting(QObject):
         for widget in self._hidden:
             widget.show()
         view = self._shell.view
-        kept = view.shown_off() if self.on else []
+        named = [panel for panel in view.findChildren(Panel) if panel.title.text().lower() in self.also]
+        kept = [*view.shown_off(), *named] if self.on else []
         parts = (split.widget(i) for split in view.findChildren(QSplitter) for i in range(split.count()))
         self._hidden = [
             part

@@ -17,7 +17,7 @@ from levinscope.engine.lessons import Scene
 if TYPE_CHECKING:
     from levinscope.app.window.shell import Shell
 
-OWN = ("view", "example", "step", "start", "clicks")
+OWN = ("view", "example", "step", "start", "clicks", "also")
 EXAMPLES = {"Machine": "programs", "SLIM net": "nets"}
 
 
@@ -63,6 +63,7 @@ def play(shell: "Shell", scene: Scene) -> bool:
     """False if the user would rather keep their unsaved work."""
     state = scene.state
     page = one_of(state["view"], "view", VIEWS)
+    shell.presenting.also = [title.strip().lower() for title in state.get("also", "").split(",")]
     view = shell.switch_to(page)
     if "example" in state or scene.document is not None:
         if scene.document is not None:

@@ -43,6 +43,8 @@ from levinscope.engine.errors import whole
 class Shell(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        self._message, self._message_timer = "", QTimer(self, interval=6000, singleShot=True)
+        self._message_timer.timeout.connect(self.refresh)
         self.documents = Documents(self)
         self.views: dict[str, View] = {}
         self._last_in = {section: next(iter(pages)) for section, pages in SECTIONS.items()}
@@ -74,7 +76,7 @@ class Shell(QMainWindow):
         self.setMinimumSize(800, 500)
         self.status, self.background = Note(align=Qt.AlignmentFlag.AlignLeft), Note()
         self.statusBar().addWidget(self.status, 2)
-        self.statusBar().addPermanentWidget(self.background, 1)
+        self.statusBar().addWidget(self.background, 1)
         self.statusBar().setContentsMargins(8, 0, 0, 0)
         self.switch_to("Machine")
 
@@ -120,9 +122,10 @@ class Shell(QMainWindow):
             self.commands[name].setChecked(name in (self.page, self.section))
         self._rename("play", "Pause" if view.transport and view.transport.moving else "Play")
         self._rename("pause", "Resume" if getattr(view, "paused", False) else "Pause")
-        self.status.setText(view.status())
+        self.status.setText(self._message if self._message_timer.isActive() else view.status())
         others = (other.background() for other in self.views.values() if other is not view)
         self.background.setText(" · ".join(filter(None, others)))
+        self.background.setVisible(bool(self.background.text()))
         self.setWindowTitle(f"{view.name.replace('[*]', '[*][*]')}[*] – Levinscope")
         self.setWindowModified(view.modified)
 
@@ -216,7 +219,9 @@ class Shell(QMainWindow):
         self.documents.show(document, name)
 
     def tell(self, message: str) -> None:
-        self.statusBar().showMessage(message, 10_000)
+        self._message = message
+        self._message_timer.start()
+        self.refresh()
 
 
 def _key_names(keys: str) -> str:

@@ -123,7 +123,7 @@ class RecordTable(PlainTable):
         (self.records.extend_to if len(records) >= len(known) > 0 else self.records.replace)(records)
         measure = self.fontMetrics().horizontalAdvance  # Qt's own way would ask every cell in sight
         for index, column in enumerate(self.records.columns):
-            texts = [column.head + " ", *(column.shown(record) for record in (*records[:2], *records[-2:]))]
+            texts = [column.head + "  ", *(column.shown(record) for record in (*records[:2], *records[-2:]))]
             width = max(column.width * look.zoom, *map(measure, texts)) + look.px(18)
             width = min(width, look.px(520))
             self.setColumnWidth(index, round(max(width, self.columnWidth(index)) if known else width))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 from levinscope.app.window import scenes
 from levinscope.app.window.form import Form, count_in
 from levinscope.app.window.widgets import Complaint, Label, Panel, button, menu_text
+from levinscope.app.window.working import WorkingView
 from levinscope.assets import examples
 from levinscope.engine.documents import open_document
 from levinscope.engine.errors import InputError
@@ -30,7 +31,8 @@ class Teaching(Panel):
         self._shell = shell
         self.lesson: Lesson | None = None
         self.path: Path | None = None  # of a lesson of the user's own
-        self.index = self._clicks = 0
+        self.index = self._clicks = self._clicked = 0
+        self._started: tuple[WorkingView, object] | None = None
         self.hide()
 
     def list_lessons(self, menu: QMenu) -> None:
@@ -41,39 +43,51 @@ class Teaching(Panel):
             )
 
     def begin(self, lesson: Lesson, path: Path | None) -> None:
-        self.lesson, self.path, self.index = lesson, path, 0
-        self.show()
-        self.turn(0)
+        if self._play(lesson, 0):
+            self.path = path
 
     def leave(self) -> None:
-        self.lesson = self.path = None
+        self._stop_its_search()
+        self.lesson, self.path, self._shell.presenting.also = None, None, []
         self.hide()
-        self._shell.refresh()
+        self._shell.bring_up(self._shell.view)
 
     def turn(self, offset: int) -> None:
-        if not self.lesson or not 0 <= self.index + offset < len(self.lesson.scenes):
-            return
-        scene, problem = self.lesson.scenes[self.index + offset], ""
-        try:
-            if not scenes.play(self._shell, scene):
-                return
-            self._clicks = count_in(scene.state.get("clicks", "0"), "clicks")
-        except InputError as error:
-            problem, self._clicks = f"The scene at line {scene.line}: {error}", 0
-        self.index += offset
-        self.complaint.say(problem)
-        self._show_scene()
+        if self.lesson and 0 <= self.index + offset < len(self.lesson.scenes):
+            self._play(self.lesson, self.index + offset)
 
     def click(self, direction: int) -> None:
-        """A presenter's clicker: it steps, and in a lesson turns to the next scene once this one's clicks are spent."""
-        if self.lesson and (direction < 0 or self._clicks <= 0):
-            self.turn(direction)
-            return
-        self._clicks -= 1
+        """A presenter's clicker. It steps, and in a lesson turns the page at either end of the scene's own clicks."""
         commands = self._shell.commands
         wanted = ("step", "crawl", "start") if direction > 0 else ("back",)
-        if action := next((commands[name] for name in wanted if commands[name].isEnabled()), None):
+        action = next((commands[name] for name in wanted if commands[name].isEnabled()), None)
+        if self.lesson and not (action and 0 <= self._clicked + direction <= self._clicks):
+            self.turn(direction)
+        elif action:
+            self._clicked += direction
             action.trigger()
+
+    def _play(self, lesson: Lesson, index: int) -> bool:
+        scene, problem, clicks = lesson.scenes[index], "", 0
+        self._stop_its_search()
+        try:
+            if not scenes.play(self._shell, scene):
+                return False
+            clicks = count_in(scene.state.get("clicks", "0"), "clicks")
+        except InputError as error:
+            problem = f"The scene at line {scene.line}: {error}"
+        view = self._shell.view
+        self._started = (view, view.job) if isinstance(view, WorkingView) else None
+        self.lesson, self.index, self._clicks, self._clicked = lesson, index, clicks, 0
+        self.complaint.say(problem)
+        self._show_scene()
+        return True
+
+    def _stop_its_search(self) -> None:
+        """The one that the scene started, which the scene can start again. One of the lecturer's own goes on."""
+        if self._started and (view := self._started[0]).job is self._started[1]:
+            view.stop()
+            view.mark_saved()
 
     def add_scene(self) -> None:
         def accept(typed: dict[str, str]) -> None:
@@ -89,7 +103,7 @@ class Teaching(Panel):
                 lesson = read_lesson(text)
             write_file(path, text)
             self.lesson, self.path, self.index, self._clicks = lesson, path, len(lesson.scenes) - 1, 0
-            self.show()
+            self._clicked = 0
             self._show_scene()
 
         Form(self._shell, "Add this as a scene", {"Title": ("", ""), "Sentences": ("", "what to say")}, accept)
@@ -97,6 +111,7 @@ class Teaching(Panel):
     def _show_scene(self) -> None:
         assert self.lesson
         scene, count = self.lesson.scenes[self.index], len(self.lesson.scenes)
+        self.show()
         self.title.setText(scene.title)
         self.note.setText(f"{self.lesson.title} · {self.index + 1} of {count}")
         self.text.setText("\n".join(" ".join(paragraph.split()) for paragraph in scene.text.split("\n\n")))

@@ -72,7 +72,6 @@ class Panel(QFrame):
         super().__init__()
         self.setObjectName("panel")
         self.title, self.note = Label(title, "title"), Note()
-        self.tools = tools
         head = QHBoxLayout()
         head.addWidget(self.title)
         head.addWidget(self.note, 1)

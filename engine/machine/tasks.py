@@ -84,6 +84,9 @@ class Task:
         return int(self.starts.searchsorted(found[0], side="right")) - 1 if len(found) else None
 
     def judge(self, weights: Sequence[int] | Ints) -> str:
+        if len(weights) < len(self.target):
+            verdict = "right" if np.array_equal(weights, self.target[: len(weights)]) else "wrong"
+            return f"{verdict} on the first {len(weights):,} of its {len(self.target):,} weights"
         if not np.array_equal(self.outputs(weights), self.wanted):
             return "does not fit"
         return self.verdict(np.array_equal(weights[: len(self.target)], self.target))
@@ -108,7 +111,7 @@ def task(target: str | Iterable[int], examples: str | Iterable[Iterable[int]] | 
     else:
         name = None
         weights = tuple(whole(w, f"weight {i} of the target", -MAX_VALUE, MAX_VALUE) for i, w in enumerate(target, 1))
-        whole(len(weights), "a target's length", *LIMITS["weight_count"])
+        whole(len(weights), "the length of a list of numbers", *LIMITS["weight_count"])
     if examples is None:
         examples = "sums" if name else "all"
     elif not isinstance(examples, str):

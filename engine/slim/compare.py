@@ -23,7 +23,7 @@ class Comparison:
         if not self.parting:
             return f"A and B run the same {counted(self.shared, 'instruction')}."
         a, b = self.parting
-        return f"A and B share {counted(self.shared, 'instruction')}. In number {self.shared + 1:,}, A {a} and B {b}."
+        return f"A and B share {counted(self.shared, 'instruction')}. In number {self.shared + 1:,}, A {a}, but B {b}."
 
 
 def compare(a: Episode, b: Episode) -> Work[Comparison | None]:

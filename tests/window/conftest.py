@@ -172,7 +172,7 @@ def user(app, qtbot, tmp_path, monkeypatch):
     assert not [
         timer
         for timer in shell.findChildren(QTimer)
-        if timer.isActive() and "levinscope" in type(timer.parent()).__module__
+        if timer.isActive() and not timer.isSingleShot() and "levinscope" in type(timer.parent()).__module__
     ]
     shell.hide()
     shell.deleteLater()

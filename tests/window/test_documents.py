@@ -59,6 +59,7 @@ def test_cells_and_assembly_keep_the_place_and_the_breakpoints(user):
     user.view.editor.setFocus()
     user.keys("Ctrl+Z")
     assert user.view.editor.toPlainText().startswith("# Weight i")
+    assert user.view.editor.breakpoints == {4}
 
 
 def test_every_example_opens_and_runs_in_both_themes(user):

@@ -39,7 +39,8 @@ def test_every_scene_of_every_lesson_plays(user, name):
             view.errand.poll()
         assert view.complaint.text() == ""
         assert not user.shell.grab().isNull()
-        user.keys(*["PgDown"] * (int(scene.state.get("clicks", 0)) + 1))
+        for _ in range(int(scene.state.get("clicks", 0)) + 1):
+            user.keys(*["PgDown"] * (teaching.index == index))
 
 
 def test_a_lecturer_adds_scenes_leaves_the_script_and_comes_back(user, tmp_path):
@@ -172,3 +173,26 @@ def test_stepping_late_in_a_run_replays_no_more_than_stepping_early(user):
     )[1]
     user.keys("Left")
     assert 0 < sum(replayed) < 5000
+
+
+def test_the_clicker_goes_back_within_a_scene_and_a_scene_keeps_its_panels(user):
+    user.shell.documents.show(open_document(examples("lessons")["program"]), "")
+    user.keys("F11")
+    assert user.view.net.isVisible()
+    user.keys("PgDown", "PgDown", "PgDown", "PgUp")
+    assert (user.shell.teaching.index, user.tick, user.view.net.isVisible()) == (1, 1, False)
+
+
+def test_a_lesson_that_is_cancelled_does_not_open(user):
+    user.type(user.view.editor, "STOP")
+    user.will_answer("Cancel")
+    user.shell.documents.show(open_document(examples("lessons")["program"]), "")
+    assert (user.shell.teaching.lesson, user.shell.teaching.isVisible()) == (None, False)
+
+
+def test_messages_and_the_bar_stay_readable_under_zoom(user):
+    user.keys("Ctrl++", "Ctrl++", "Ctrl++", "Ctrl+Shift+C")
+    user.qtbot.wait(20)
+    assert (user.shell.status.text(), user.shell.status.width() > 500) == ("The picture is on the clipboard.", True)
+    tab = user.shell.bar.tabs["Machine"]
+    assert tab.width() >= tab.sizeHint().width()

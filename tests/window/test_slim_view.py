@@ -151,7 +151,7 @@ def test_the_trace_table_the_raster_and_the_comparison(user):
     user.click(inspector.mode.buttons["Compare"])
     user.until(lambda: inspector.comparison)
     assert (
-        view.canvas.overlay.sentence == "A and B share 2 instructions. In number 3, A uses x1 → or and B uses x0 → or."
+        view.canvas.overlay.sentence == "A and B share 2 instructions. In number 3, A uses x1 → or, but B uses x0 → or."
     )
     user.click(inspector.parting)
     assert user.tick == 3
