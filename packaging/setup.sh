@@ -32,7 +32,7 @@ find_uv() {
     if ! python3 -m pip --version >/dev/null 2>&1; then
         install_packages python3-pip
     fi
-    python3 -m pip install --quiet --upgrade --target "$root/.tools" uv >&2
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --upgrade --target "$root/.tools" uv >&2
 }
 
 # ensure_environment NAME [UV FLAGS]: syncs once for each version of pyproject.toml and place of the checkout.

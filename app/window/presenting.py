@@ -87,9 +87,6 @@ class Presenting(QObject):
             for part in parts
             if kept and part and not part.isHidden() and not any(part.isAncestorOf(panel) for panel in kept)
         ]
-        self._hidden += [
-            tool for panel in kept if isinstance(panel, Panel) for tool in panel.tools if not tool.isHidden()
-        ]
         for widget in self._hidden:
             widget.hide()
 
