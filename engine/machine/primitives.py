@@ -112,7 +112,9 @@ SET_NAMES = ("output", "indexed")
 _INDEXED = {OUTPUT: WRITE_WEIGHT, GET_INPUT: READ_WEIGHT}
 
 # The table's columns as kernels read them. ROW[set, opcode] is a row of the table.
-ROW = np.array([range(OPCODES), [_INDEXED.get(opcode, opcode) for opcode in range(OPCODES)]])
+ROW = np.array(
+    [range(OPCODES), [_INDEXED.get(opcode, opcode) for opcode in range(OPCODES)]], np.uint8
+)  # unsigned indexes are faster
 BY_NUMBER = np.array([WRITE_WEIGHT in rows for rows in ROW])  # whether a set can rewrite a weight
 SIZE = np.array([1 + len(primitive.operands) for primitive in TABLE])
 READS = np.array([primitive.reads for primitive in TABLE])

@@ -64,7 +64,9 @@ def walk_census(
         effort += 4 + result.effort + frame["used"]
         end = result.end
         if end.status == p.CONTINUE:
-            if length < order.phase:
+            if length == order.phase - 1 and end.steps < SHORTEST_LIMIT and not fits(exam, stack.weights, result):
+                _tally(tally, p.STOPPED, end.steps + 1)  # there is room for STOP alone
+            elif length < order.phase:
                 depth += 1
                 push(rules, stack, depth, result)
                 tally["families"] += 1

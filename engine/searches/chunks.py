@@ -16,7 +16,7 @@ from levinscope.engine.searches.judge import Exam, exam_for
 from levinscope.engine.searches.stack import new_stack
 from levinscope.engine.searches.tree import MAX_LENGTH, ORDER, Stem, stems
 
-SLICE_EFFORT = 2_000_000  # about a hundredth of a second
+SLICE_EFFORT = 3_000_000  # about a hundredth of a second
 SLICE_FITS = 256
 FAR = 1 << 40
 

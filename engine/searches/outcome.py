@@ -16,7 +16,7 @@ from levinscope.engine.jit import Ints, jitable
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Registers, Rules, execute, fetch, with_status
 from levinscope.engine.searches.judge import Exam, Output, doubt_in, error_in, passes
-from levinscope.engine.searches.template import Template, open_step, unsettled
+from levinscope.engine.searches.template import HOPE_AT, Template, open_step, unsettled
 
 EVERY_CELL = -1
 
@@ -98,8 +98,11 @@ def outcome(
             if row == p.JUMPLEQ:
                 if itself:
                     a = b = 0
-                if template is not None and ip >= 0 and unsettled(template, tape, length, ip):
-                    a, b, lap_assumed = EVERY_CELL, EVERY_CELL, True
+                if template is not None and ip >= 0:
+                    if ip == template.notes[HOPE_AT]:
+                        a = b = 0
+                    elif unsettled(template, tape, length, ip):
+                        a, b, lap_assumed = EVERY_CELL, EVERY_CELL, True
                 # This takes a jump to the very next instruction for one not taken; there, either goes the same way.
                 low, high = (b, a) if now.ip == ip + p.SIZE[row] else (a, b)
                 must_not_rise, must_not_fall = must_not_rise | low, must_not_fall | high

@@ -46,6 +46,7 @@ def new_splits(rules: Rules, exam: Exam, phase: int) -> Splits:
     stack[0]["verdict"] = not exam.wanted.any()
     weights, lap_work = np.zeros(len(exam.target), np.int64), np.zeros(rules.work_tape, np.int64)
     template = new_template(phase, rules.work_tape, len(weights))
+    template.notes[t.HOPE_AT] = phase - p.SIZE[p.JUMPLEQ]
     return Splits(stack, blank_tape(phase, rules.work_tape), weights, lap_work, template)
 
 
@@ -80,6 +81,8 @@ def walk_pruned(
                     _begin(splits.stack[depth], EXTEND, length, 0, 0, result.end.used, length, may_fit, steps)
             elif result.end.status != p.RUNNING and is_new(result.end, length, order.phase, limit):
                 need, verdict = _judged(exam, splits, result)
+                if verdict != UNRUN and not need and template.notes[t.HOPED]:
+                    need = t.STRICT
                 for ip in range(length if verdict != UNRUN else 0):  # a fit must not rest on an assumption
                     if template.assumed[ip] and not need:
                         need = t.unsettled(template, tape, length, ip)
@@ -119,6 +122,9 @@ def _next_part(rules: Rules, order: Order, splits: Splits, split: Any) -> int:
     split["next"] += 1
     if split["kind"] == EXTEND:
         return _next_instruction(rules, order, splits, split, part)
+    if split["kind"] == t.STRICT:
+        template.notes[t.HOPE_AT] = -1 if part == 0 else order.phase - p.SIZE[p.JUMPLEQ]
+        return length if part == 0 else -1
     if split["kind"] == t.ASSUME:
         template.assumed[place] = (part + 1) % 3
         return length if part < 2 else -1

@@ -5,6 +5,9 @@ open cell is *blamed* on it. A run goes on while nothing blamed steers it or is 
 program of the template. A comparison with a constant need not even decide that: it narrows an interval that
 the constant must lie in, which is checked only for programs that fit. And while it is not even known which cells
 a comparison reads, its outcome is assumed, both ways in turn, for as long as the work tape stays the same.
+
+A JUMPLEQ that fills the tape is first *hoped* to jump every time, since a program that falls through it asks for
+more and is never counted. Only if that run fits is it run again strictly.
 """
 
 from typing import NamedTuple
@@ -18,14 +21,14 @@ from levinscope.engine.searches.tree import SHORTEST_LIMIT
 
 # What a run can need. A need is its kind plus NEEDS times an address; 0 is none.
 NEEDS = 8
-DECIDE, SIDE, COMPARE, ASSUME = 1, 2, 3, 4
+DECIDE, SIDE, COMPARE, ASSUME, STRICT = 1, 2, 3, 4, 5
 IMPOSSIBLE = -1
 FAR = 1 << 20
 TAKEN, NOT_TAKEN = 1, 2
 
 # Places in `Template.notes`: where a COMPARE need wants its bounds split; a count of the writes to the work
-# tape; and that count as the run began.
-CUT, WRITES, BEGAN = range(3)
+# tape; that count as the run began; the address of a JUMPLEQ to hope for, if any; and whether the run did hope.
+CUT, WRITES, BEGAN, HOPE_AT, HOPED = range(5)
 
 
 class Template(NamedTuple):
@@ -46,14 +49,14 @@ def new_template(longest: int, work_tape: int, weight_count: int) -> Template:
 
     return Template(
         *(zeros(longest + 3), blank_tape(longest, work_tape), zeros(weight_count), zeros(work_tape)),
-        *(zeros(longest) - FAR, zeros(longest) + FAR, zeros(longest), zeros(longest), zeros(3)),
+        *(zeros(longest) - FAR, zeros(longest) + FAR, zeros(longest), zeros(longest), zeros(HOPED + 1)),
     )
 
 
 @jitable
 def begin_run(template: Template) -> None:
     template.notes[WRITES] += 1
-    template.notes[BEGAN] = template.notes[WRITES]
+    template.notes[BEGAN], template.notes[HOPED] = template.notes[WRITES], 0
 
 
 @jitable
@@ -119,7 +122,10 @@ def _open_comparison(
     for cell in range(ip + 1, ip + 3):
         readable &= -now.used <= tape[cell] and template.last[cell] < length
     need = unsettled(template, tape, length, ip)
-    if need:
+    template.notes[HOPED] |= readable and ip == template.notes[HOPE_AT]
+    if readable and ip == template.notes[HOPE_AT]:
+        taken = True
+    elif need:
         # Every descendant has the time to get this far, and so to check the assumption.
         if not readable or template.first_turn[ip] != writes or (is_first and now.steps >= SHORTEST_LIMIT):
             return now, 0, need

@@ -65,7 +65,7 @@ def test_a_program_that_needs_exactly_the_limit_does_not_exceed_it():
 def test_each_example_solves_its_task(name):
     program = open_document(examples("programs")[name])
     result = naive.run(program.listing().cells, **vars(program.machine))
-    assert program.task.judge(result["weights"]) == "generalizes"
+    assert tuple(result["weights"]) == program.task.target
 
 
 def test_targets():
