@@ -98,7 +98,7 @@ ACTIONS = (
     Action("watch", "Run", "Watch or trace a cell or weight…", "Shift+F9", "view.ask_place", "view.transport.replay"),
     Action("guess", "Run", "Guess a program", "Ctrl+R", "view.guessing.ask_to_begin"),
     Action("start", "Search", "Start", "Ctrl+Return", "start", "view.can_start"),
-    Action("crawl", "Search", "Step the search", "Ctrl+Shift+Return", "view.crawl", "view.can_crawl", short="Step"),
+    Action("crawl", "Search", "Step the search", "Ctrl+Shift+Return", "crawl", "view.can_crawl", short="Step"),
     Action("pause", "Search", "Pause", "Ctrl+P", "view.pause_or_resume", "view.working"),
     Action("stop", "Search", "Stop", "Ctrl+.", "view.stop", "view.working"),
     *(Action(name, "View", name, f"Ctrl+{i}", "enter", "", (name,)) for i, name in enumerate(SECTIONS, 1)),

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 
 from levinscope.app.window.theme import font, look
 
@@ -114,7 +115,8 @@ class BarChart(Chart):
         rows = list(range(len(amounts)))
         self._bars.setOpts(x0=[0] * len(rows), y=rows, width=list(amounts.values()))
         self.show_ticks("left", dict(zip(rows, amounts, strict=True)))
-        self.getAxis("left").setWidth(look.px(6.4) * max(map(len, amounts), default=0) + 8)
+        widths = map(QFontMetrics(font(look.px(11))).horizontalAdvance, amounts)
+        self.getAxis("left").setWidth(max(widths, default=0) + 16)  # pyqtgraph drops a label that does not fit
         self.setRange(xRange=(0, max(amounts.values(), default=0) or 1), yRange=(-0.5, len(rows) - 0.5))
 
     def restyle(self) -> None:

@@ -70,9 +70,8 @@ class Shell(QMainWindow):
         margins.setContentsMargins(8, 4, 8, 0)
         margins.addWidget(self.teaching)
         layout.addWidget(self._stack, 1)
-        self._stack.setSizePolicy(
-            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored
-        )  # no view may push it off screen
+        # No view may push the window off the screen.
+        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(800, 500)
         self.status, self.background = Note(align=Qt.AlignmentFlag.AlignLeft), Note()
         self.statusBar().addWidget(self.status, 2)
@@ -146,6 +145,10 @@ class Shell(QMainWindow):
         if isinstance(view := self.view, WorkingView) and self.documents.may_replace(view):
             view.start()
 
+    def crawl(self) -> None:
+        if isinstance(view := self.view, WorkingView) and (view.working or self.documents.may_replace(view)):
+            view.crawl()
+
     def list_keys(self) -> None:
         dialog = QDialog(self)
         dialog.setWindowTitle("Keys")
@@ -212,6 +215,9 @@ class Shell(QMainWindow):
             menus[group].addAction(name).triggered.connect(lambda _=False, n=name, m=make: self._example(n, m))
 
     def _example(self, name: str, make: Callable[[], Any]) -> None:
+        view = self.view
+        if isinstance(view, WorkingView) and not view.working and not self.documents.may_replace(view):
+            return  # its examples start a search, and give no document
         if (document := make()) is not None:
             self.documents.show(document, name)
 

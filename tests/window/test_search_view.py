@@ -1,5 +1,7 @@
 from PySide6.QtCore import QPoint, QPointF
 
+from levinscope.app.window import working
+
 
 def start_long_search(user):
     user.press("Search")
@@ -107,3 +109,16 @@ def test_the_tree_leads_to_the_solution_and_opens_it(user):
         view.icicle, next(r for n, r in view.icicle.placed() if n.parent is view.icicle.top and n.fit).center()
     )
     assert user.view.run.cells == (7, 1, 8, -1, 1, -1, 2, 2)
+
+
+def test_a_long_search_is_not_replaced_unasked(user, monkeypatch):
+    monkeypatch.setattr(working, "WORTH_KEEPING", 0)
+    view = start_long_search(user)
+    user.press("stop")
+    assert view.job.wait(20)
+    job = view.job
+    for replace in (lambda: user.press("start"), lambda: user.press("crawl"), lambda: user.example("Count")):
+        user.will_answer("Cancel")
+        replace()
+        assert view.job is job
+    assert len(user.messages) == 3
