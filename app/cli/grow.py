@@ -18,7 +18,7 @@ def command(arguments: Namespace) -> None:
             found = {"rounds": result.rounds, "right": result.right, "solutions": list(map(vars, result.solutions))}
             print_json(settings_json(result.task, result.machine) | found)
             return
-        print(f"{result.task} · examples {result.task.rule} · {result.machine}\n{result}\n")
+        print(f"{result.task.heading(result.machine)}\n{result}\n")
         rows = [
             (len(s.program), s.steps, result.task.verdict(s.generalizes), as_cells(s.program)) for s in result.solutions
         ]

@@ -35,7 +35,7 @@ def named_chances(result: Sample) -> dict[str, float]:
 
 
 def _print(result: Sample, adaptive: bool) -> None:
-    print(f"{result.task} · examples {result.task.rule} · {result.machine}")
+    print(result.task.heading(result.machine))
     print(f"{counted(result.runs, 'run')}: {result.fit:,} fit, {result.generalize:,} {result.task.exact_verb}")
     if adaptive:
         print("Now " + ", ".join(f"{name} {chance:.1%}" for name, chance in named_chances(result).items()))

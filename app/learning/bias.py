@@ -89,7 +89,7 @@ class BiasView(WorkingView):
     def show_progress(self, latest: Any) -> None:
         self._states = latest or {}
         for state, colour in zip(self._states.values(), ("read", "written", "faint"), strict=False):
-            costs = np.cumsum([growth.time * 2**growth.bits for growth in state.solved]).tolist()
+            costs = np.cumsum([growth.cost for growth in state.solved]).tolist()
             self.chart.show_series(state.rule, range(1, len(costs) + 1), costs, colour)
         self._show_rule(self.form.typed["Show"])
 

@@ -110,7 +110,7 @@ class NetSearchView(WorkingView):
 def _told(before: Growth, now: Growth, slow: bool) -> str:
     if not now.decided:
         return f"Phase {now.phase} has no candidate left that is likely enough for the time it needs."
-    allowed = f"This candidate needs time {signed(now.time)} of {signed(float(f'{2 ** (now.phase - now.bits):.3g}'))}."
+    allowed = f"This candidate needs time {signed(now.time)} of {signed(float(f'{now.allowance:.3g}'))}."
     if not slow:
         return f"One of the candidates going by. {allowed}"
     kept = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(before.decided, now.decided, strict=False))))

@@ -35,7 +35,7 @@ class GrowView(WorkingView):
         self._show(Grower("fizzbuzz").result)
 
     def status(self) -> str:
-        return f"{self.growth.task} · examples {self.growth.task.rule} · {self.growth.machine}"
+        return self.growth.task.heading(self.growth.machine)
 
     def background(self) -> str:
         return f"Grow: round {self.growth.rounds}" if self.working else ""

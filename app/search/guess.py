@@ -99,7 +99,7 @@ class GuessView(WorkingView):
         self.fill(Split(True, (Panel("Target", self.form, self.complaint), 310), (right, 970)))
 
     def status(self) -> str:
-        return f"{self.sample.task} · examples {self.sample.task.rule} · {self.sample.machine}" if self.sample else ""
+        return self.sample.task.heading(self.sample.machine) if self.sample else ""
 
     def background(self) -> str:
         return f"Guesser: {counted(self.sample.fit, 'fit')}" if self.working and self.sample else ""

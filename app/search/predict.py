@@ -53,7 +53,8 @@ class PredictView(WorkingView):
         self.start()
 
     def status(self) -> str:
-        return f"{self.prediction.machine} · 512 steps each" if self.prediction else ""
+        machine = self.prediction and self.prediction.machine
+        return f"{machine} · {machine.max_steps:,} steps each" if machine else ""
 
     def work(self) -> Work[tuple[Prediction, list[Rival]]]:
         self.prediction = None

@@ -150,7 +150,7 @@ class TreeView(WorkingView):
 
     def status(self) -> str:
         tree = self.icicle.tree
-        return f"{tree.task} · examples {tree.task.rule} · {tree.machine} · length {tree.phase}" if tree else ""
+        return f"{tree.task.heading(tree.machine)} · length {tree.phase}" if tree else ""
 
     def work(self) -> Work[Node]:
         settings: dict[str, Any] = self.form.settings()

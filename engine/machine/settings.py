@@ -1,6 +1,6 @@
 """The settings of a machine, checked once, here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,6 +35,10 @@ class Machine:
     def __str__(self) -> str:
         weights = counted(self.weight_count, "weight")
         return f"{self.primitives} primitives · work tape {self.work_tape:,} · {weights}"
+
+    def allowing(self, steps: int) -> "Machine":
+        """With that step limit, or the greatest that there is."""
+        return replace(self, max_steps=min(steps, LIMITS["max_steps"][1]))
 
     @property
     def rules(self) -> Rules:

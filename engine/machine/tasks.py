@@ -11,7 +11,7 @@ import numpy as np
 from levinscope.engine.errors import InputError, one_of, quoted, whole
 from levinscope.engine.jit import Ints
 from levinscope.engine.machine.primitives import MAX_VALUE
-from levinscope.engine.machine.settings import LIMITS
+from levinscope.engine.machine.settings import LIMITS, Machine
 from levinscope.engine.text import counted, integer, integers
 
 Example = tuple[int, ...]  # the inputs that are on, counted from 0
@@ -53,6 +53,10 @@ class Task:
 
     def __str__(self) -> str:
         return self.name or f"a target of {counted(len(self.target), 'weight')}"
+
+    def heading(self, machine: Machine) -> str:
+        """The line that says what a search was run on."""
+        return f"{self} · examples {self.rule} · {machine}"
 
     @cached_property
     def wanted(self) -> Ints:

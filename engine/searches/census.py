@@ -10,7 +10,7 @@ from levinscope.engine.machine.step import Rules, is_taken
 from levinscope.engine.searches.judge import Exam, generalizes
 from levinscope.engine.searches.outcome import cell_bit, fits, is_new
 from levinscope.engine.searches.stack import Stack, copy, next_child, odds_of_child, push, run_child
-from levinscope.engine.searches.tree import SHORTEST_LIMIT, time_limit
+from levinscope.engine.searches.tree import SHORTEST_LIMIT, is_listed, time_limit
 
 NEAR = 30  # work cells, past which memos are not kept
 
@@ -127,7 +127,7 @@ def _record(
 ) -> None:
     tally["fit"] += 1
     tally["generalize"] += exact
-    if tally["fit"] <= order.fits_wanted or (exact and tally["generalize"] <= order.generalizing_wanted):
+    if is_listed(tally["fit"], tally["generalize"], exact, order.fits_wanted, order.generalizing_wanted):
         fit = found[tally["listed"]]
         tally["listed"] += 1
         fit["length"], fit["runs"], fit["steps"] = stack.frames[depth]["child"], tally["runs"], steps

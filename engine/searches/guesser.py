@@ -5,7 +5,7 @@ Run number n draws from a stream of its own, so the results do not depend on who
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +22,7 @@ from levinscope.engine.machine.tasks import Task, task
 from levinscope.engine.searches.judge import Exam, Output, exam_for, generalizes
 from levinscope.engine.searches.outcome import Outcome, fits, outcome
 from levinscope.engine.searches.stack import copy
-from levinscope.engine.searches.tree import MAX_KEEP
+from levinscope.engine.searches.tree import MAX_KEEP, is_listed
 from levinscope.engine.text import read_number
 
 LONGEST = 256  # a run that asks for more cells than this ends there
@@ -68,7 +68,7 @@ class Sample:
     solutions: list[Guess] = field(default_factory=list)
 
     def opened(self, guess: Guess) -> Program:
-        return Program.of_cells(guess.program, replace(self.machine, max_steps=guess.time_limit), self.task)
+        return Program.of_cells(guess.program, self.machine.allowing(guess.time_limit), self.task)
 
 
 @jitable
@@ -144,7 +144,7 @@ def _guess(
             exact = generalizes(exam, weights, result.output)
             tally["fit"] += 1
             tally["generalize"] += exact
-            if tally["fit"] <= order.fits_wanted or (exact and tally["generalize"] <= order.generalizing_wanted):
+            if is_listed(tally["fit"], tally["generalize"], exact, order.fits_wanted, order.generalizing_wanted):
                 fit = found[tally["listed"]]
                 tally["listed"] += 1
                 fit["length"], fit["run"], fit["steps"], fit["limit"] = length, run + 1, result.end.steps, limit
@@ -214,7 +214,7 @@ class Guesser:
         fit, generalize, new = old.fit, old.generalize, []
         for length, run, steps, limit, exact, probability, cells in found.tolist():
             fit, generalize = fit + 1, generalize + exact
-            if fit <= self.keep or (exact and generalize <= self.keep):
+            if is_listed(fit, generalize, exact, self.keep, self.keep):
                 new.append(Guess(cells[:length].tolist(), run, steps, bool(exact), probability, limit))
         totals = old.runs + tally[0], old.fit + tally[1], old.generalize + tally[2]
         self._result = Sample(old.task, old.machine, chances, *totals, old.solutions + new if new else old.solutions)

@@ -18,7 +18,7 @@ from levinscope.engine.searches.checkpoint import checkpointed
 from levinscope.engine.searches.chunks import Chunker, Fit, Piece
 from levinscope.engine.searches.cluster import on_cluster
 from levinscope.engine.searches.results import Phase, SearchResult, Solution
-from levinscope.engine.searches.tree import MAX_KEEP, MAX_LENGTH, Stem, order_key, time_limit
+from levinscope.engine.searches.tree import MAX_KEEP, MAX_LENGTH, Stem, is_listed, order_key, time_limit
 
 DEFAULT_WORK_TAPE = {True: 1, False: 10}  # for a built-in task, and for a target of one's own
 LANDMARK = 4  # progress is judged by how the first few cells of a stem fared before
@@ -118,7 +118,7 @@ class LevinSearch:
         fit, generalize, new = was.fit, was.generalize, []
         for found in piece.fits:
             fit, generalize = fit + 1, generalize + found.generalizes
-            if fit <= self.keep or (found.generalizes and generalize <= self.keep):
+            if is_listed(fit, generalize, found.generalizes, self.keep, self.keep):
                 new.append(self._solution(phase, found, was.runs or 0))
         totals = Phase(phase, None, None, was.fit + piece.fit, was.generalize + piece.generalize)
         endings = None

@@ -14,7 +14,7 @@ from levinscope.engine.searches import template as t
 from levinscope.engine.searches.judge import Exam, Output, doubt_in, passes, weight
 from levinscope.engine.searches.outcome import Outcome, is_new, outcome
 from levinscope.engine.searches.template import Template, new_template, set_range
-from levinscope.engine.searches.tree import ORDER, RANK, SHORTEST_LIMIT, time_limit
+from levinscope.engine.searches.tree import ORDER, RANK, SHORTEST_LIMIT, cell_range, time_limit
 
 EXTEND = 0  # the kind of split that adds an instruction
 UNRUN, FITS, GENERALIZES = range(3)
@@ -157,9 +157,7 @@ def _next_instruction(rules: Rules, order: Order, splits: Splits, split: Any, pa
             continue
         possible = True
         for cell in range(start + 1, length):
-            first, last = p.operand_range(row, cell - start - 1, length, split["cut"], rules.work_tape)
-            if cell < len(stem):
-                first = last = stem[cell]
+            first, last = cell_range(row, start, cell, split["cut"], rules.work_tape, stem)
             possible &= first <= last
             set_range(splits.template, splits.tape, cell, first, last)
         if possible:

@@ -8,7 +8,7 @@ from typing import Any
 from levinscope.engine.errors import InputError, quoted, whole
 from levinscope.engine.files import FORMAT, check_format
 from levinscope.engine.machine.program import Program
-from levinscope.engine.machine.settings import LIMITS, Machine
+from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import Task, task
 from levinscope.engine.searches.tree import MAX_KEEP, MAX_LENGTH
 
@@ -56,7 +56,7 @@ class SearchResult:
 
     def __str__(self) -> str:
         mode = "pruned" if self.prune else "census"
-        return f"{self.task} · examples {self.task.rule} · {self.machine} · {mode}"
+        return f"{self.task.heading(self.machine)} · {mode}"
 
     @property
     def machine(self) -> Machine:
@@ -81,9 +81,7 @@ class SearchResult:
 
     def opened(self, solution: Solution) -> Program:
         """A solution, on the machine and with the time that it was found with."""
-        steps = min(solution.time_limit, LIMITS["max_steps"][1])
-        machine = Machine(self.primitives, self.work_tape, self.weight_count, steps)
-        return Program.of_cells(solution.program, machine, self.task)
+        return Program.of_cells(solution.program, self.machine.allowing(solution.time_limit), self.task)
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -9,7 +9,7 @@ from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Registers, Rules, blank_tape
 from levinscope.engine.searches.judge import Exam
 from levinscope.engine.searches.outcome import Outcome, outcome
-from levinscope.engine.searches.tree import ORDER
+from levinscope.engine.searches.tree import ORDER, cell_range
 
 # A program that asked for more, and the child of it that the walk has reached.
 FRAME = np.dtype(
@@ -70,9 +70,7 @@ def next_child(rules: Rules, stack: Stack, frame: Any, stem: Ints, longest: int,
             continue
         possible = True
         for cell in range(start + 1, length):
-            first, last = p.operand_range(row, cell - start - 1, length, frame["used"], rules.work_tape)
-            if cell < len(stem):
-                first = last = stem[cell]
+            first, last = cell_range(row, start, cell, frame["used"], rules.work_tape, stem)
             possible &= first <= last
             stack.tape[cell], stack.first[cell], stack.last[cell] = first, first, last
         if possible:

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from levinscope.engine.jit import jitable
+from levinscope.engine.jit import Ints, jitable
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
@@ -25,6 +25,20 @@ RANK = np.argsort(ORDER)
 @jitable
 def time_limit(phase: int, length: int) -> int:
     return SHORTEST_LIMIT << (phase - length)
+
+
+@jitable
+def is_listed(fits: int, generalizing: int, exact: bool, fits_wanted: int, generalizing_wanted: int) -> bool:
+    """A search lists its first fits, and its first that generalize. The counts include this one."""
+    return fits <= fits_wanted or (exact and generalizing <= generalizing_wanted)
+
+
+@jitable
+def cell_range(row: int, start: int, cell: int, used: int, work_tape: int, stem: Ints) -> tuple[int, int]:
+    """The first and last value of an operand of the instruction at `start`. Within the stem, there is only one."""
+    if cell < len(stem):
+        return stem[cell], stem[cell]
+    return p.operand_range(row, cell - start - 1, start + p.SIZE[row], used, work_tape)
 
 
 def order_key(machine: Machine, cells: Stem) -> list[int]:

@@ -1,7 +1,7 @@
 """Levin search one candidate at a time, as the blog walks through it, and the tree that it walks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
@@ -10,7 +10,7 @@ from levinscope.engine.jobs import Work, last
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.run import Run, RunResult
-from levinscope.engine.machine.settings import LIMITS, Machine
+from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.step import Registers
 from levinscope.engine.machine.tasks import Task
 from levinscope.engine.searches.chunks import Chunker, Piece
@@ -35,7 +35,7 @@ class Candidate:
 
 
 def candidate(task: Task, machine: Machine, program: Stem, phase: int) -> Candidate:
-    machine = replace(machine, max_steps=min(time_limit(phase, len(program)), LIMITS["max_steps"][1]))
+    machine = machine.allowing(time_limit(phase, len(program)))
     end = last(Run(program, machine).results())
     fits = end.status != p.Status.CONTINUE and np.array_equal(task.outputs(end.weights), task.wanted)
     return Candidate(program, phase, machine, end, task.judge(end.weights) if fits else "")
@@ -93,7 +93,7 @@ class Tree:
         cells = (
             next(children(self.machine, node.cells[:-1], node.used, node.cells[-1])) if node.is_group else node.cells
         )
-        machine = replace(self.machine, max_steps=min(time_limit(self.phase, len(cells)), LIMITS["max_steps"][1]))
+        machine = self.machine.allowing(time_limit(self.phase, len(cells)))
         return Program.of_cells(cells, machine, self.task)
 
     def expand(self, top: Node, levels: int, narrowest: float) -> Work[Node]:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 from levinscope.engine.errors import InputError, one_of
@@ -44,12 +44,11 @@ class Curriculum:
     rule: str
     solved: tuple[Growth, ...]
     chances: Floats  # by source, target and value, for the next task
-    current: Growth | None = None
 
     @property
     def levin_bits(self) -> float:
         """log₂ of the sum of time over probability: the cost by the theory, whatever the shortcuts save."""
-        return math.log2(sum(growth.time * 2**growth.bits for growth in self.solved) or 1)
+        return math.log2(sum(growth.cost for growth in self.solved) or 1)
 
     @property
     def decisions(self) -> int:
@@ -107,8 +106,8 @@ def learn(
     for task in tasks:
         space = Space(task, HIDDEN)
         space.chances, space.shifting = state.chances, True  # under every rule, so that their costs compare
-        for growth in NetSearch(space, threads).results():
-            yield replace(state, current=growth)
+        for growth in NetSearch(space, threads).results():  # noqa: B007
+            yield state
         state = Curriculum(rule, (*state.solved, growth), shifted(space, growth.net, rule, rate))
         yield state
 

@@ -43,6 +43,16 @@ class Growth:
     def bits(self) -> float:
         return -sum(math.log2(self.space.chances[decision]) for decision in self.decided)
 
+    @property
+    def allowance(self) -> float:
+        """The time that this phase gives the candidate."""
+        return 2 ** (self.phase - self.bits)
+
+    @property
+    def cost(self) -> float:
+        """Its time over its probability."""
+        return self.time * 2**self.bits
+
     @cached_property
     def net(self) -> Net:
         net = self.space.net((a, b, plain(self.space.values[choice])) for a, b, choice in self.decided)
