@@ -97,8 +97,8 @@ class Icicle(Picture):
     def draw(self, sketch: Sketch, area: QRectF) -> None:
         if not (self.tree and self.top):
             return
-        c = look.colours
-        for node, rect in self.placed():
+        c, placed = look.colours, self.placed()
+        for node, rect in placed:
             if rect.width() < 0.6 and not node.fit:
                 continue
             share = min(1.0, node.steps / max(1, self.top.steps)) if rect.top() else 0
@@ -116,6 +116,7 @@ class Icicle(Picture):
                     name.partition(" ")[2] or name if node.parent and not node.is_group and rect.width() < 90 else name
                 )
                 sketch.text(rect.adjusted(2, 0, -2, 0), words, c.ink, 13 if node.is_group else 12, bold=node.is_group)
+        for node, rect in placed:  # last, or a narrow box's neighbour would cover its dot
             if node.fit and rect.top():
                 sketch.dot(
                     QPointF(rect.center().x(), rect.bottom() - 7),

@@ -15,7 +15,7 @@ TASKS = {
     "count": Plot("Weights for count", "weight", "value"),
     "position": Plot("Weights for position", "weight", "value"),
 }
-ERROR = Plot("Test error", "training examples", "error, as a share of the zero net's", log_x=True)
+ERROR = Plot("Test error", "training examples", "share of a zero net's", log_x=True)
 
 
 @dataclass(frozen=True)
