@@ -124,8 +124,7 @@ class RecordTable(PlainTable):
         measure = self.fontMetrics().horizontalAdvance  # Qt's own way would ask every cell in sight
         for index, column in enumerate(self.records.columns):
             texts = [column.head + "  ", *(column.shown(record) for record in (*records[:2], *records[-2:]))]
-            width = max(column.width * look.zoom, *map(measure, texts)) + look.px(18)
-            width = min(width, look.px(400))
+            width = max(column.width * look.zoom, min(max(map(measure, texts)), look.px(330))) + look.px(18)
             self.setColumnWidth(index, round(max(width, self.columnWidth(index)) if known else width))
 
     def contents(self) -> tuple[list[str], list[list[object]]] | None:
