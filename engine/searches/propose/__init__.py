@@ -1,0 +1,1 @@
+"""Proposers suggest programs that may write a sequence, and plain runs confirm them."""
