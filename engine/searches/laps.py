@@ -8,7 +8,8 @@ Every later lap takes the same path and writes the same weights if either
   changing the outcome of a comparison (`only_counts`).
 
 Whole laps are then skipped by arithmetic. A lap may span several turns of a loop, so the wait for one to repeat is
-doubled again and again, as in Brent's method of finding cycles.
+doubled again and again, as in Brent's method of finding cycles. If such a lap appends no weight, it also proves that
+the run is *endless*: no step limit would let it end, or append another weight.
 """
 
 from levinscope.engine.core.jit import Ints, Record, jitable, record_type
@@ -38,6 +39,7 @@ LAP = record_type(
     "skipped",  # the steps of this run that were skipped
     "stored",  # the weights from this index on were skipped too
     "period",  # and they repeat this many weights before it
+    "endless",  # whether the laps that were skipped append no weight, so that nothing can ever end the run
 )
 
 
@@ -70,7 +72,7 @@ def cells_written(instruction: Instruction, place: int, used_before: int, used: 
 def forget_laps(lap: Record, now: Registers, weight_count: int) -> None:
     """Prepares for a run that goes on from `now`. Its first backward jump will begin a lap."""
     lap["is_open"], lap["steps"], lap["patience"], lap["last_index"] = False, now.steps, 0, -1
-    lap["skipped"], lap["stored"], lap["period"] = 0, weight_count, 1
+    lap["skipped"], lap["stored"], lap["period"], lap["endless"] = 0, weight_count, 1, False
 
 
 @jitable
@@ -158,6 +160,7 @@ def skip_laps(lap: Record, now: Registers, limit: int, weight_count: int) -> Reg
             laps = min(laps, (weight_count - now.written) // lap_weights)
             lap["stored"], lap["period"] = now.written, lap_weights
         steps, written = now.steps + laps * lap_steps, now.written + laps * lap_weights
+    lap["endless"] = now.written == lap["written"]
     lap["skipped"], lap["is_open"], lap["patience"] = steps - now.steps, False, limit + 1
     return Registers(p.RUNNING, now.ip, steps, now.used, written)
 

@@ -156,3 +156,10 @@ def fits(examples: Examples, weights: Ints, result: Outcome) -> bool:
     if result.wrong:
         return False
     return passes(examples, weights, result.output, first_unjudged(examples, result), len(examples.wanted))
+
+
+@jitable
+def is_right_so_far(examples: Examples, weights: Ints, result: Outcome) -> bool:
+    """Whether every example that the weights appended so far decide comes out right."""
+    first, stop = first_unjudged(examples, result), examples.settled[result.end.written]
+    return not result.wrong and passes(examples, weights, result.output, first, stop)

@@ -29,6 +29,8 @@ FRAME = record_type(
 NOTES = record_type(
     "last_serial",
     "weights_of",  # the depth of the frame whose weights are in the memory, or NOBODY
+    "endless",  # how many of the runs that the walk has given to `count_time_out` were proved endless
+    "undecided",  # and how many were not
 )
 NOBODY = -1
 
@@ -100,6 +102,13 @@ def run_child(
     result, footprint = run_program(rules, examples, memory, plan)
     stack.notes["weights_of"] = NOBODY if result.rewrote else base
     return result, footprint
+
+
+@jitable
+def count_time_out(stack: Stack) -> None:
+    """Counts the child that has just reached its step limit."""
+    stack.notes["endless"] += stack.memory.lap["endless"]
+    stack.notes["undecided"] += 1 - stack.memory.lap["endless"]
 
 
 @jitable

@@ -7,8 +7,8 @@ from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Rules
 from levinscope.engine.searches.barren import NEW_WEIGHTS
 from levinscope.engine.searches.judge import Examples, weight
-from levinscope.engine.searches.outcome import fits
-from levinscope.engine.searches.stack import Stack, copy, next_child, odds_of_child, push, run_child
+from levinscope.engine.searches.outcome import fits, is_right_so_far
+from levinscope.engine.searches.stack import Stack, copy, count_time_out, next_child, odds_of_child, push, run_child
 from levinscope.engine.searches.tree import Subtree
 
 LISTED = 3  # voters for each value
@@ -29,7 +29,7 @@ def with_room(votes: Records, best: Ints) -> tuple[Records, Ints]:
     if not _is_full(votes):
         return votes, best
     more_votes = np.concatenate([votes[:NO_VOTE], np.zeros_like(votes), votes[NO_VOTE:]])
-    return more_votes, np.concatenate([best, np.zeros_like(best)])
+    return more_votes, np.concatenate([best[:NO_VOTE], np.zeros_like(best), best[NO_VOTE:]])
 
 
 @jitable
@@ -47,6 +47,19 @@ def _row_of(votes: Records, value: int) -> int:
     return row
 
 
+@jitable
+def _cast(votes: Records, best: Ints, row: int, chance: float, program: Ints) -> None:
+    vote = votes[row]
+    vote["mass"] += chance
+    vote["count"] += 1
+    weakest = 0
+    for place in range(LISTED):
+        weakest = place if vote["chances"][place] < vote["chances"][weakest] else weakest
+    if chance > vote["chances"][weakest]:
+        vote["chances"][weakest], best[row, weakest, 0] = chance, len(program)
+        copy(program, best[row, weakest, 1:])
+
+
 @Kernel
 def collect_votes(
     rules: Rules,
@@ -62,6 +75,7 @@ def collect_votes(
     """Walks on from `depth` for one slice, or until `votes` is full. Gives the depth, or -1 when it is done.
 
     `votes` has a row for each value. `best` gets the length, and then the cells, of each value's likeliest voters.
+    The stack counts the runs whose time ran out on the way to the sequence.
     """
     subtree, weights = Subtree(stem, longest), stack.memory.weights
     known, effort = len(weights) - 1, 0
@@ -76,21 +90,14 @@ def collect_votes(
         if result.wrong:
             continue
         if written >= known and fits(examples, weights, result):
-            chance = 1 / odds_of_child(rules, stack, depth)
+            chance, program = 1 / odds_of_child(rules, stack, depth), stack.memory.tape[: frame["child_length"]]
             if frame["written"] < known:
-                votes[NO_VOTE]["mass"] += chance
+                _cast(votes, best, NO_VOTE, chance, program)
             if written > known:
-                row = _row_of(votes, weight(weights, result.output, known))
-                vote = votes[row]
-                vote["mass"] += chance
-                vote["count"] += 1
-                weakest = 0
-                for place in range(LISTED):
-                    weakest = place if vote["chances"][place] < vote["chances"][weakest] else weakest
-                if chance > vote["chances"][weakest]:
-                    vote["chances"][weakest], best[row, weakest, 0] = chance, frame["child_length"]
-                    copy(stack.memory.tape[: frame["child_length"]], best[row, weakest, 1:])
+                _cast(votes, best, _row_of(votes, weight(weights, result.output, known)), chance, program)
                 continue
+        elif result.end.status == p.TIME_LIMIT and is_right_so_far(examples, weights, result):
+            count_time_out(stack)
         if result.end.status == p.CONTINUE and frame["child_length"] < longest:
             depth += 1
             push(rules, stack, depth, result)
