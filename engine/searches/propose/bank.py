@@ -59,7 +59,9 @@ class Bank:
         while work > 0 and not self.exhausted:
             pairs = min(work, int(block["lefts"] * block["rights"] - block["done"]))
             if pairs:
-                end = kernel.combine(block, self._memo, self.values, self._origins, self._slots, end, self.capacity, pairs)
+                end = kernel.combine(
+                    block, self._memo, self.values, self._origins, self._slots, end, self.capacity, pairs
+                )
                 self.size = min(end, self.capacity)
                 work -= pairs + BLOCK_PAIRS
             else:
