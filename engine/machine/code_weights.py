@@ -7,9 +7,14 @@ from levinscope.engine.machine.sets import InstructionSet
 
 Weights = tuple[float, ...]
 
-OPCODES = {"OUTPUT": 3, "WRITE_WEIGHT": 3, "ADD": 3, "INCREMENT": 2, "MOVE": 2, "MULTIPLY": 2, "JUMP": 2}
-OPCODES_RARER = {"SUBTRACT": 1, "JUMPLEQ": 1, "DIVIDE": 0.75, "DECREMENT": 0.5, "MODULO": 0.5, "STOP": 0.25}
-OPCODES_RAREST = {"ALLOCATE": 0.25, "READ_WEIGHT": 0.25, "FREE": 0.0625, "GET_INPUT": 0.0625}
+OPCODES = {
+    3: ("OUTPUT", "WRITE_WEIGHT", "ADD"),
+    2: ("INCREMENT", "MOVE", "MULTIPLY", "JUMP", "STOP"),
+    1: ("SUBTRACT", "JUMPLEQ", "DIVIDE"),
+    1 / 2: ("DECREMENT", "MODULO"),
+    1 / 4: ("ALLOCATE", "READ_WEIGHT"),
+    1 / 16: ("FREE", "GET_INPUT"),
+}
 OTHER_OPCODE = 1.5  # a primitive of the user's own
 FIRST_ALLOCATE = 48  # what ALLOCATE gains at address 0
 END = 0.125  # of the code, where the pointer can run on
@@ -34,7 +39,7 @@ DIGITS = 7  # half of all numbers have fewer binary digits than this
 @lru_cache(256)
 def opcode_weights(instructions: InstructionSet) -> Weights:
     """By opcode, and last that of the end of the code."""
-    named = OPCODES | OPCODES_RARER | OPCODES_RAREST
+    named = {name: weight for weight, names in OPCODES.items() for name in names}
     return (*(named.get(each.name, OTHER_OPCODE) for each in instructions.primitives), END)
 
 

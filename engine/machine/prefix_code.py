@@ -6,6 +6,7 @@ spell out the tape and say where they end, so 2^-bits sums to at most 1 over all
 """
 
 from collections.abc import Sequence
+from functools import cache
 from math import log2
 
 from levinscope.engine.machine import code_weights as w
@@ -26,9 +27,10 @@ def number_bits(number: int) -> float:
     return bits + digits - 1 - log2(w.NEGATIVE if number < 0 else 1 - w.NEGATIVE) if number else bits
 
 
-def _rank_bits(rank: int, count: int) -> float:
-    """Of `count` things, the first has a weight of 1, the second of 1/2, the third of 1/3, and so on."""
-    return log2(rank * sum(1 / each for each in range(1, count + 1)))
+@cache
+def _harmonic(count: int) -> float:
+    """The weight of so many things, where the first has 1, the second 1/2, the third 1/3, and so on."""
+    return sum(1 / rank for rank in range(1, count + 1))
 
 
 def _chosen(weights: list[float], option: int, closed: float = 0) -> float:
@@ -103,7 +105,7 @@ class _Coder:
             recent.insert(0, recent.pop(rank := recent.index(address)))
             if rank == 0:
                 return _chosen(weights, w.LATEST, closed)
-            return _chosen(weights, w.OLDER, closed) + _rank_bits(rank, named - 1)
+            return _chosen(weights, w.OLDER, closed) + log2(rank * _harmonic(named - 1))
         if address == -named - 1 and named < self.allocated:
             recent.insert(0, address)
             return _chosen(weights, w.NEW_CELL, closed)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
 
-from levinscope.engine.machine import expressions as e
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.layout import layouts
 from levinscope.engine.machine.prefix_code import tape_bits
 from levinscope.engine.machine.settings import MAX_PROGRAM, Machine
+from levinscope.engine.searches.propose.spelling import Constant, Line, spellings
 
+NO_OPCODE = -1  # ends the run in a set without STOP
 LUCK = 6  # bits; a program that saves fewer is no evidence of a rule
 
 
@@ -27,7 +28,7 @@ def listing_bits(sequence: Sequence[int], machine: Machine) -> float:
 def stores_the_numbers(cells: Sequence[int], sequence: Sequence[int], machine: Machine) -> bool:
     """Whether a tape that writes the sequence is merely a list of it, and no rule.
 
-    It is one if it has an output or a constant for every number, or saves no more bits than luck might.
+    It is one if it has a constant for every number, or an output for all but one, or saves only what luck might.
     """
     of = machine.instructions
     outputs, constants = 0, set[int]()
@@ -35,18 +36,32 @@ def stores_the_numbers(cells: Sequence[int], sequence: Sequence[int], machine: M
         primitive = of.primitives[cells[start]]
         outputs += primitive.outputs or primitive.writes == p.WEIGHT
         constants.update(cells[start + 1 + place] for place in primitive.reads if cells[start + 1 + place] >= 0)
-    if max(outputs, len(constants)) >= len(sequence):
+    if outputs >= max(2, len(sequence) - 1) or len(constants) >= len(sequence):
         return True
     return tape_bits(cells, of) > listing_bits(sequence, machine) - LUCK
 
 
 @lru_cache(16)
 def _listed(sequence: tuple[int, ...], machine: Machine) -> tuple[tuple[int, ...], float]:
-    of, same = machine.instructions, (e.Operation(e.LOAD), e.Operation(e.OUTPUT))
-    for opcode, each in enumerate(of.primitives):
-        if each is p.TABLE[p.OUTPUT] or (each.operands, each.operations) == ("r", same):
-            stop = next((opcode for opcode, each in enumerate(of.primitives) if each.stops), -1)
-            address = {value: 2 * len(sequence) + 1 + place for place, value in enumerate(dict.fromkeys(sequence))}
-            cells = (*(cell for value in sequence for cell in (opcode, address[value])), stop, *address)
-            return cells, tape_bits(cells, of)
-    return (), inf
+    """The cheapest of the tapes that fit the machine, or if none does, of the others."""
+    of = machine.instructions
+    if not sequence or max(map(abs, sequence)) > of.max_value:
+        return (), inf
+    stop = next((opcode for opcode, each in enumerate(of.primitives) if each.stops), NO_OPCODE)
+    tapes = {
+        _laid_out([*lines, (stop,)], sharing) for lines in spellings(sequence, machine) for sharing in (True, False)
+    }
+    priced = [(cells, tape_bits(cells, of)) for cells in sorted(tapes)]
+    return min(priced, key=lambda each: (len(each[0]) > MAX_PROGRAM, each[1]), default=((), inf))
+
+
+def _laid_out(lines: list[Line], sharing: bool) -> tuple[int, ...]:
+    """The constants follow the code. Pointing at an equal one can cost more than a small number does anew."""
+    cells = [cell for line in lines for cell in line]
+    code, data, homes = list[int](), list[int](), dict[int, int]()
+    for cell in cells:
+        if isinstance(cell, Constant) and not (sharing and cell.value in homes):
+            homes[cell.value] = len(cells) + len(data)
+            data.append(cell.value)
+        code.append(homes[cell.value] if isinstance(cell, Constant) else cell)
+    return (*code, *data)
