@@ -99,16 +99,20 @@ class ListEditor(Editor):
         super().__init__(setting)
         self.list, self._own = drop_down(setting.label, setting.domain.choices), ""
         self.list.setToolTip(setting.about)
-        self.list.activated.connect(self.edited)
+        self._chosen = False
+        self.list.activated.connect(self._choose)
 
     def add_rows(self, rows: QFormLayout) -> None:
         rows.addRow(self.setting.label, self.list)
 
     def text(self) -> str:
+        if not self._chosen:
+            return ""
         return self._own if self.list.currentIndex() == len(self.setting.domain.choices) else self.list.currentText()
 
     def set_text(self, text: str) -> None:
         text = text and self.setting.text(self.setting.value(text, {}))
+        self._chosen = bool(text)
         if text and text not in (choices := self.setting.domain.choices):
             self.list.removeItem(len(choices))
             self._own, text = text, self.name_of(text)
@@ -118,6 +122,14 @@ class ListEditor(Editor):
     def name_of(self, text: str) -> str:
         """What the list calls a value that is not among its choices."""
         return "your own"
+
+    def suggest(self, default: str) -> None:
+        if not self._chosen:
+            self.list.setCurrentIndex(max(0, self.list.findText(default)))
+
+    def _choose(self) -> None:
+        self._chosen = True
+        self.edited.emit()
 
 
 class SetEditor(ListEditor):
