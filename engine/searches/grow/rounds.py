@@ -46,7 +46,7 @@ class Rounds:
         self._constants = np.array([saturated(number, vocabulary.max_constant) for number in numbers], np.int64)
 
     def compile(self) -> None:
-        next(self._chain(Population(), 0, 1))
+        next(self.chain(Population(), 0, effort=1))
 
     def solves(self, attempt: Attempt) -> bool:
         return attempt.right == len(self._examples.wanted)
@@ -54,7 +54,7 @@ class Rounds:
     def next_round(self, population: Population) -> Work[tuple[Population, list[Attempt]]]:
         """Yields the same population while the chains run, and last the next one, with this round's solutions."""
         ends: list[tuple[Attempt, Partial]] = []
-        chains = (self._chain(population, chain, EFFORT) for chain in range(CHAINS))
+        chains = (self.chain(population, chain) for chain in range(CHAINS))
         with closing(in_order(chains, self._threads)) as slices:
             for pieces in slices:
                 ends += pieces
@@ -62,7 +62,8 @@ class Rounds:
         attempts, partials = zip(*ends, strict=True)
         yield population.after_round(attempts, partials), list(filter(self.solves, attempts))
 
-    def _chain(self, population: Population, chain: int, effort: int) -> Iterator[tuple[Attempt, Partial]]:
+    def chain(self, population: Population, chain: int, effort: int = 0) -> Iterator[tuple[Attempt, Partial]]:
+        """Gives one pair, and only when asked, so that a thread can do the work."""
         rng = random.Random(f"{self._seed} {population.rounds + 1} {chain}")
         start, most_instructions = self._start(population, chain, rng)
         settings = ChainSettings(
@@ -85,7 +86,7 @@ class Rounds:
             seed=int(rng.random() * 2**53),
             draws=np.zeros(1, np.int64),
         )
-        right, length, matches = anneal(self._rules, self._examples, settings, arrays, effort)
+        right, length, matches = anneal(self._rules, self._examples, settings, arrays, effort or EFFORT)
         best = Attempt(int(right), tuple(arrays.tape[:length].tolist()), Genome.of_array(arrays.best))
         yield best, Partial(int(matches), Genome.of_array(arrays.current))
 
