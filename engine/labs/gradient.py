@@ -82,7 +82,7 @@ def experiment(settings: Settings) -> Work[Report]:
 LAB = Lab(
     "Gradient descent or a program?",
     "Descent can only move the weights that an example touches, so its error falls slowly. "
-    "The shortest program that fits has to write the others too, and the simplest way is the right one.",
+    "A short program that fits has to write the others too, and the simplest way is the right one.",
     Settings,
     (*TASKS.values(), ERROR),
     experiment,

@@ -1,4 +1,4 @@
-"""The shortest programs for the same targets under two sets of primitives, and how far they can differ."""
+"""The shortest self-delimiting programs found for the same targets under two sets, and how far they can differ."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from levinscope.engine.machine.sets import instruction_set
 from levinscope.engine.machine.translation import Translation
 from levinscope.engine.searches.targets import Sets, Target, work_tape_setting
 
-EACH = Plot("The shortest program for each target", "target", "cells", series=("A", "B"))
+EACH = Plot("The shortest program found for each target", "target", "cells", series=("A", "B"))
 PAIRS = Plot("One set against the other", "cells under A", "cells under B")
 GAPS = Plot("The differences", "cells under A, less cells under B", "targets")
 TRANSLATED = Plot("Translated programs", "cells before", "cells after")

@@ -84,7 +84,10 @@ def experiment(settings: Settings) -> Work[Report]:
                 report = report.with_rows([row])
             yield report
     if missing := 2 * len(TASKS) - sum(row.chart == SETS.title for row in report.rows):
-        report = report.saying(f"In {missing} of the {2 * len(TASKS)} cases no program has 12 cells or fewer.")
+        report = report.saying(
+            f"In {missing} of the {2 * len(TASKS)} cases no self-delimiting program of up to 12 cells "
+            "was found within Levin search's step limits."
+        )
 
     shortest: list[int] = []
     for string in product((0, 1), repeat=settings.bits):
@@ -94,13 +97,15 @@ def experiment(settings: Settings) -> Work[Report]:
     lengths = range(min(shortest), settings.longest + 1)
     shares = [sum(each <= length for each in shortest) / 2**settings.bits for length in lengths]
     yield report.plus(FEW, f"{settings.bits}-bit strings", "points", lengths, shares).saying(
-        f"{len(shortest)} of the {2**settings.bits:,} strings have a program of up to {settings.longest} cells."
+        f"{len(shortest)} of the {2**settings.bits:,} strings have a self-delimiting program of up to "
+        f"{settings.longest} cells, within Levin search's step limits and with work tape 1."
     )
 
 
 LAB = Lab(
     "Kraft, counting and invariance",
-    "No program that ends is the start of another, so their intervals never overlap and their widths sum to at most 1. "
+    "No self-delimiting program that ends is the start of another, so their intervals never overlap and their widths "
+    "sum to at most 1. "
     "There is room for few short programs, and which targets get them depends on the language.",
     Settings,
     (INTERVALS, SUMS, FEW, SETS),

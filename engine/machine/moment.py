@@ -7,6 +7,7 @@ from typing import NamedTuple
 from levinscope.engine.core.replay import Fork, Lane, Replay, told_forks
 from levinscope.engine.core.text import counted, signed
 from levinscope.engine.machine import primitives as p
+from levinscope.engine.machine.outlook import outlook
 from levinscope.engine.machine.primitives import Status
 from levinscope.engine.machine.run import CELL_WRITTEN, MARK_KINDS, RAN, WEIGHT_WRITTEN, MachineState, Run
 from levinscope.engine.machine.sets import primitive_set
@@ -218,10 +219,11 @@ def _execute_ending(run: Run, before: Registers, ran: Decoded, status: Status, p
 
 def _fetch_ending(run: Run, state: MachineState) -> str:
     ip, status = state.now.ip, p.STATUSES[state.now.status]
+    if status is Status.TIME_LIMIT:
+        return f"The limit of {counted(run.machine.max_steps, 'step')} is used up. {outlook(run, state)}"
     return {
         Status.CONTINUE: "The pointer is at the program's end: it asks for one more instruction.",
         Status.ILLEGAL_READ: f"The pointer is on cell {signed(ip)}, which no longer exists, so the run ends.",
-        Status.TIME_LIMIT: f"The limit of {counted(run.machine.max_steps, 'step')} is used up.",
         Status.UNKNOWN_OPCODE: f"Cell {signed(ip)} holds {signed(state.tape[ip])}, which is no opcode. The run ends.",
         Status.CUT_OFF: f"The instruction in cell {signed(ip)} reaches past the program's end, so the run ends.",
     }[status]

@@ -46,7 +46,7 @@ def test_a_sorted_table_opens_the_row_that_was_clicked(user):
     user.press("Search")
     view = user.view
     user.example("Fizz")
-    user.until(lambda: view.job and view.headline.text().startswith("Every program"))
+    user.until(lambda: view.job and view.headline.text().startswith("Every self-delimiting program"))
     header = view.solutions.table.horizontalHeader()
     steps = next(i for i, column in enumerate(view.solutions.table.records.columns) if column.head == "Steps")
     user.click(header.viewport(), QPoint(header.sectionViewportPosition(steps) + 12, 8))

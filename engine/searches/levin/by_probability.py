@@ -15,7 +15,7 @@ from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Rules
 from levinscope.engine.searches.barren import ENDINGS, NEW_FITS, is_barren
 from levinscope.engine.searches.judge import Examples, generalizes
-from levinscope.engine.searches.levin.tally import is_new, list_fit
+from levinscope.engine.searches.levin.tally import ending_of, is_new, list_fit
 from levinscope.engine.searches.outcome import NEVER, fits
 from levinscope.engine.searches.stack import Stack, next_child, push, run_child
 from levinscope.engine.searches.tree import Subtree, is_listed
@@ -92,7 +92,7 @@ def walk_by_probability(
         elif is_new(end, 1, job.phase, limit):  # any program may be due from phase 1, as if it had one cell
             tally["runs"] += 1
             tally["steps"] += end.steps
-            tally["endings"][end.status] += 1
+            tally["endings"][ending_of(end, stack.memory.lap)] += 1
             if fits(examples, weights, result):
                 effort += len(weights)
                 exact = generalizes(examples, weights, result.output)

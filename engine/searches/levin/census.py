@@ -8,11 +8,11 @@ from typing import NamedTuple
 from levinscope.engine.core.jit import Kernel, Record, Records, jitable
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.definitions import MOST_STATEMENTS
-from levinscope.engine.machine.step import Rules, is_taken, is_weight_number
+from levinscope.engine.machine.step import Rules, is_taken, is_weight_number, with_status
 from levinscope.engine.searches.barren import ANYTHING, EARLY_ENDINGS, ENDINGS, only_stop_has_one_cell
 from levinscope.engine.searches.judge import Examples, generalizes
 from levinscope.engine.searches.levin.memos import MOST_WORK_CELLS, Comparison, Memos, recall, remember
-from levinscope.engine.searches.levin.tally import is_new, list_fit
+from levinscope.engine.searches.levin.tally import ending_of, is_new, list_fit
 from levinscope.engine.searches.outcome import NEVER, fits
 from levinscope.engine.searches.stack import Stack, next_child, odds_of_child, push, run_child
 from levinscope.engine.searches.tree import SHORTEST_LIMIT, Subtree, is_listed, time_limit
@@ -74,6 +74,7 @@ def walk_census(
                 depth += 1
                 push(rules, stack, depth, result)
         elif is_new(end, length, phase, limit):
+            end = with_status(end, ending_of(end, stack.memory.lap))
             _count_run(tally, end.status, end.steps)
             if fits(examples, weights, result):
                 effort += len(weights)

@@ -26,7 +26,7 @@ MEMO = record_type(
     "parent",  # the serial of the parent's frame; a memo with any other is stale
     "a",  # the first operand of the comparison that was run
     "changed",  # the set of work cells that the run wrote
-    "status",
+    "status",  # or `tally.ENDLESS`
     "steps",
 )
 

@@ -16,11 +16,11 @@ def _from_format_1(data: Json) -> Json | None:
 LEVIN_SEARCH = Method(
     "search",
     "Levin",
-    "find the shortest programs for a target by Levin search",
+    "find the shortest self-delimiting programs for a target by Levin search",
     SearchSettings,
     SearchResult,
     run_phases,
-    explanation="Press Start to try every program in turn, the shortest first.",
+    explanation="Press Start to try every self-delimiting program in turn, the shortest first.",
     examples={
         "Position, until one generalizes": {"target": "position"},
         "Count, to length 4": {"target": "count", "max_length": "4"},

@@ -10,12 +10,13 @@ from itertools import accumulate
 
 from levinscope.engine.core.jobs import Work, in_order
 from levinscope.engine.core.method import Resources
-from levinscope.engine.machine.primitives import STATUSES
+from levinscope.engine.machine.primitives import STATUSES, TIME_LIMIT
 from levinscope.engine.searches.levin.by_probability import steps_allowed
 from levinscope.engine.searches.levin.chunks import Chunker, Fit, Piece
 from levinscope.engine.searches.levin.cluster import on_cluster
 from levinscope.engine.searches.levin.probability_chunks import ProbabilityChunker
-from levinscope.engine.searches.levin.results import Phase, SearchResult, SearchSettings, Solution
+from levinscope.engine.searches.levin.results import Phase, SearchResult, SearchSettings, Solution, TimeOuts
+from levinscope.engine.searches.levin.tally import ENDLESS
 from levinscope.engine.searches.tree import Stem, is_listed, order_key, time_limit
 
 LANDMARK = 4  # progress is judged by how the first few cells of a stem fared before
@@ -29,6 +30,13 @@ def _chunker(settings: SearchSettings) -> Chunker:
     if settings.by_probability:
         return ProbabilityChunker(settings.task, settings.machine, settings.prune, settings.weights, settings.longest)
     return Chunker(settings.task, settings.machine, settings.prune)
+
+
+def _with_endings(endings: dict[str, int], piece: Piece) -> dict[str, int]:
+    counts = piece.endings[:ENDLESS]
+    counts[TIME_LIMIT] += piece.endings[ENDLESS]
+    named = zip(map(str, STATUSES), counts, strict=True)
+    return {name: total for name, count in named if (total := count + endings.get(name, 0))}
 
 
 class _Phases:
@@ -88,14 +96,22 @@ class _Phases:
             if is_listed(fit, generalize, found.generalizes, self.settings.keep, self.settings.keep):
                 new.append(self._solution(phase, found, was.runs or 0))
         totals = Phase(phase, None, None, was.fit + piece.fit, was.generalize + piece.generalize)
-        endings = None
+        endings = time_outs = None
         if not self.settings.prune:
             totals = replace(totals, runs=(was.runs or 0) + piece.runs, steps=(was.steps or 0) + piece.steps)
-            counts = zip(map(str, STATUSES), piece.endings, strict=True)
-            endings = {name: total for name, count in counts if (total := count + (old.endings or {}).get(name, 0))}
+            endings = _with_endings(old.endings or {}, piece)
+            if so_far := old.time_outs if old.unfinished else TimeOuts(0, 0):
+                endless, undecided = piece.endings[ENDLESS], piece.endings[TIME_LIMIT]
+                time_outs = TimeOuts(so_far.endless + endless, so_far.undecided + undecided)
         solutions = old.solutions + new if new else old.solutions  # results handed out keep their own list
         self._result = replace(
-            old, solutions=solutions, endings=endings, unfinished=totals, last_stem=piece.stem, fraction=fraction
+            old,
+            solutions=solutions,
+            endings=endings,
+            time_outs=time_outs,
+            unfinished=totals,
+            last_stem=piece.stem,
+            fraction=fraction,
         )
 
     def _finish(self, phase: int) -> None:

@@ -15,7 +15,7 @@ from levinscope.engine.searches.guess.chances import normalized, read_weights
 from levinscope.engine.searches.guess.results import chances_setting
 from levinscope.engine.searches.levin.by_probability import MAX_PHASE
 from levinscope.engine.searches.solutions import solutions_table
-from levinscope.engine.searches.tree import MAX_LENGTH
+from levinscope.engine.searches.tree import MAX_LENGTH, SHORTEST_LIMIT
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,17 @@ class Phase:
 
 
 @dataclass(frozen=True)
+class TimeOuts:
+    """The runs of one phase that reached their step limit."""
+
+    endless: int  # those that no limit would let end; see `laps.py`
+    undecided: int
+
+    def __str__(self) -> str:
+        return f"Out of time: {self.endless:,} proved endless, {self.undecided:,} undecided."
+
+
+@dataclass(frozen=True)
 class Solution:
     program: list[int]
     phase: int
@@ -114,6 +125,7 @@ class SearchResult(t.TargetResult[SearchSettings]):
     fraction: float = field(default=0.0, compare=False)  # an estimate of how much of that phase is done
     endings: dict[str, int] | None = None  # how the counted runs ended
     solutions: list[Solution] = field(default_factory=list)
+    time_outs: TimeOuts | None = None  # in the latest phase, if they were counted from its start
 
     @property
     def totals(self) -> Phase | None:
@@ -142,16 +154,18 @@ class SearchResult(t.TargetResult[SearchSettings]):
     def summary(self) -> str:
         if not (totals := self.totals):
             return "No program has been tried yet."
-        state = f"Every program of up to {counted(totals.phase, 'cell')} has been tried"
+        covered = f"of up to {counted(totals.phase, 'cell')} has had {SHORTEST_LIMIT} steps or more"
         if self.settings.by_probability:
-            cells = f" of up to {counted(self.max_length, 'cell')}" if self.max_length else ""
-            state = f"Every program{cells} has had 2^{totals.phase} × its probability in steps"
+            cells = f"of up to {counted(self.max_length, 'cell')} " if self.max_length else ""
+            covered = f"{cells}has had 2^{totals.phase} × its probability in steps"
+        state = f"Every self-delimiting program {covered}"
         if self.unfinished:
             state = f"Phase {totals.phase}, {self.fraction:.0%}"
+        time_outs = f" {self.time_outs}" if self.time_outs and self.finished and not self.unfinished else ""
         runs = "" if totals.runs is None else f"{counted(totals.runs, 'run')}, "
         if not totals.fit and self.finished:
-            return f"{state}{f', in {runs[:-2]}' if runs else ''}. No program fits."
-        return f"{state}: {runs}{totals.fit:,} fit, {totals.generalize:,} {self.task.exact_verb}."
+            return f"{state}{f', in {runs[:-2]}' if runs else ''}. None of them fits.{time_outs}"
+        return f"{state}: {runs}{totals.fit:,} fit, {totals.generalize:,} {self.task.exact_verb}.{time_outs}"
 
     def progress(self) -> float:
         return 1.0 if self.finished else self.fraction

@@ -8,11 +8,13 @@ from levinscope.engine.machine.step import Registers
 from levinscope.engine.searches.stack import copy
 from levinscope.engine.searches.tree import MAX_LENGTH
 
+ENDLESS = len(p.STATUSES)  # after the statuses, `endings` counts the time-outs that were proved endless
+
 TALLY = np.dtype(
     [
         ("runs", np.int64),  # only a census knows this and the next two
         ("steps", np.int64),
-        ("endings", np.int64, len(p.STATUSES)),
+        ("endings", np.int64, ENDLESS + 1),
         ("fit", np.int64),
         ("generalize", np.int64),
         ("effort", np.int64),  # the work done, in about the time of one step
@@ -31,6 +33,12 @@ FIT = np.dtype(
         ("key", np.int64, MAX_LENGTH),  # in a pruned search, its `tree.order_key`
     ]
 )
+
+
+@jitable
+def ending_of(end: Registers, lap: Record) -> int:
+    """The place in `endings` of the run that has just ended."""
+    return ENDLESS if end.status == p.TIME_LIMIT and lap["endless"] else end.status
 
 
 @jitable
