@@ -1,0 +1,133 @@
+"""Expressions over a bank's rows that equal a target, with their coefficients solved for exactly."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import gcd, log2
+from typing import NamedTuple
+
+import numpy as np
+
+from levinscope.engine.core.jit import Ints
+from levinscope.engine.searches.propose.bank import Bank
+from levinscope.engine.searches.propose.relations import ALONE, Relations
+
+SOLVED = 4  # of the matches of one call, the cheapest so many are solved for
+FACTORS = 3000  # the cheapest so many rows are tried as a factor or a divisor
+JOIN_COST = 3  # of the operator between two rows
+SPARE_TERMS = 2  # that a fit must get right besides those that fix its coefficients
+
+
+class Fit(NamedTuple):
+    """`cost` is that of the rows and of the coefficients, roughly in bits."""
+
+    cost: float
+    text: str
+    rows: tuple[int, ...]
+
+
+def bits_of(number: int) -> float:
+    return log2(2 * abs(number) + 1)
+
+
+def evidence(terms: Sequence[int]) -> float:
+    """Roughly the bits in the terms, or in their differences if those are fewer. A dearer fit may well be chance."""
+    least = float(sum(map(bits_of, terms)))
+    head = 0.0
+    for _ in range(min(2, len(terms) - 1)):
+        head, terms = head + bits_of(terms[0]), [after - before for before, after in pairwise(terms)]
+        least = min(least, head + sum(map(bits_of, terms)))
+    return least
+
+
+class Fitter:
+    """Fits one target, at some of its places, as the bank grows. Only rows below `capacity` serve as partners."""
+
+    def __init__(self, bank: Bank, target: Sequence[int], places: Sequence[int], capacity: int) -> None:
+        self._bank, self._places = bank, list(places)
+        self._target = [target[place] for place in places]
+        self._whole = np.array(target, np.int64)
+        self._relations = Relations(target, places, bank.width, min(capacity, bank.capacity))
+
+    def sums(self, rows: range) -> Iterator[Fit]:
+        """Fits p·f + q and p·f + r·g + q, where f is one of these new rows."""
+        for f, g in self._cheapest(self._relations.add(self._bank.values, rows)):
+            used = (f,) if g == ALONE else (f, g)
+            if solution := dependence([self._target, *map(self._row, used), [1] * len(self._target)]):
+                texts = [*map(self._bank.text, used), ""]
+                text = _quotient(_sum([-each for each in solution[1:]], texts), str(solution[0]))
+                yield from self._fit(text, used, solution)
+
+    def products(self) -> Iterator[Fit]:
+        """Fits f × (p·g + q), where f is a cheap row that divides the target and g is any row so far."""
+        values = self._bank.values[: min(self._bank.size, 8 * FACTORS), : len(self._whole)]
+        divisors = np.flatnonzero(values.all(axis=1))
+        for column in range(len(self._whole) - 1, -1, -1):
+            divisors = divisors[self._whole[column] % values[divisors, column] == 0]
+        matches = self._relations.look_up(self._whole // values[divisors])
+        matches[:, 0] = divisors[matches[:, 0]]
+        for f, g in self._cheapest(matches):
+            product = [a * b for a, b in zip(self._row(f), self._row(g), strict=True)]
+            if solution := dependence([self._target, product, self._row(f)]):
+                factor = _sum([-each for each in solution[1:]], [self._bank.text(g), ""])
+                yield from self._fit(f"{self._bank.text(f)} * {_quotient(factor, str(solution[0]))}", (f, g), solution)
+
+    def quotients(self) -> Iterator[Fit]:
+        """Fits (p·g + q) // (d·f + r) without remainder, where f is a cheap row and g is any row so far."""
+        cheap = self._bank.values[: min(self._bank.size, FACTORS)]
+        for f, g in self._cheapest(self._relations.look_up(cheap, self._whole.tolist())):
+            product = [a * b for a, b in zip(self._target, self._row(f), strict=True)]
+            if solution := dependence([product, self._target, self._row(g), [1] * len(product)]):
+                d, r, p, q = solution
+                if all(d * value + r > 0 for value in self._row(f)):
+                    above, below = _sum([-p, -q], [self._bank.text(g), ""]), _sum([d, r], [self._bank.text(f), ""])
+                    yield from self._fit(_quotient(above, below), (f, g), solution)
+
+    def _row(self, row: int) -> list[int]:
+        values: list[int] = self._bank.values[row, self._places].tolist()
+        return values
+
+    def _cheapest(self, matches: Ints) -> list[list[int]]:
+        costs = np.where(matches == ALONE, 0, self._bank.costs[matches]).sum(axis=1)
+        pairs: list[list[int]] = matches[np.argsort(costs, kind="stable")[:SOLVED]].tolist()
+        return pairs
+
+    def _fit(self, text: str, rows: tuple[int, ...], coefficients: list[int]) -> Iterator[Fit]:
+        """Gives nothing if the coefficients could have been made to fit anyhow, or if the machine cannot hold them."""
+        chosen = [each for each in coefficients if abs(each) > 1]
+        if len(self._target) >= len(chosen) + len(rows) + SPARE_TERMS - 1 and max(map(abs, coefficients)) < 10**15:
+            cost = sum(int(self._bank.costs[row]) for row in rows) + JOIN_COST * (len(rows) - 1)
+            yield Fit(
+                cost + sum(2 + 1.5 * bits_of(each) for each in chosen) + 2 * abs(coefficients[-1] != 0), text, rows
+            )
+
+
+def dependence(columns: list[list[int]]) -> list[int] | None:
+    """The least whole weights, the first of them positive, with which the columns add up to 0."""
+    height = len(columns[0])
+    reduced: list[tuple[int, list[int]]] = []
+    for number in range(len(columns) - 1, -1, -1):
+        # The weights ride along below the column.
+        column = columns[number] + [int(number == other) for other in range(len(columns))]
+        for pivot, other in reduced:
+            column = [a * other[pivot] - b * column[pivot] for a, b in zip(column, other, strict=True)]
+        if any(column[:height]):
+            reduced.append((next(place for place, value in enumerate(column) if value), column))
+        elif number == 0:
+            divisor = gcd(*column) * (1 if column[height] > 0 else -1)
+            return [weight // divisor for weight in column[height:]]
+    return None
+
+
+def _sum(coefficients: list[int], texts: list[str]) -> str:
+    """An empty text stands for 1. Added terms come first, which saves a negation."""
+    total = ""
+    for coefficient, text in sorted(zip(coefficients, texts, strict=True), key=lambda term: term[0] < 0):
+        if coefficient:
+            size = abs(coefficient)
+            total += " + " if coefficient > 0 else " - "
+            total += text if text and size == 1 else f"{size} * {text}" if text else str(size)
+    return f"({total.removeprefix(' + ').strip() or 0})"
+
+
+def _quotient(above: str, below: str) -> str:
+    return above if below == "1" else f"({above} // {below})"

@@ -1,0 +1,78 @@
+"""The search that formulas, recurrences and triangles share: grow a bank, and fit targets to it as it grows."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from levinscope.engine.searches.propose.bank import PAIRS, Bank
+from levinscope.engine.searches.propose.cases import listed_cases, solved_cases
+from levinscope.engine.searches.propose.fits import Fit, Fitter, evidence
+from levinscope.engine.searches.propose.fragments import definitions
+from levinscope.engine.searches.propose.proposal import Proposal, Terms
+
+LEAST_TERMS = 3
+MOST_ROWS = 250_000
+DERIVED_SLICES = 8  # a derived target is given up after so many
+CASES_SLICES = (1, 6)  # after these slices, fits with two cases are tried
+PRODUCTS_SLICES = (1, 6, 30)
+BENEFIT_OF_DOUBT = 10  # what a fit may cost beyond the evidence, since costs overstate how many rows were tried
+
+
+@dataclass(frozen=True)
+class Form:
+    """A kind of sketch with one expression left open, which must give some values from some columns.
+
+    `wanted` holds those values by the index of their target, and may end before the columns do. `sketch` puts an
+    expression in its place. The bank grows for so many `slices`.
+    """
+
+    columns: Mapping[str, Sequence[int]]
+    wanted: Mapping[int, Terms]
+    sketch: Callable[[str], str]
+    slices: int
+    column_costs: Mapping[str, int] = field(default_factory=dict)
+
+    def bank(self) -> Bank:
+        return Bank(self.columns, min(MOST_ROWS, self.slices * PAIRS // 2), column_costs=self.column_costs)
+
+
+def proposals(forms: Sequence[Form]) -> Iterator[list[Proposal]]:
+    """The forms take turns, a slice each."""
+    turns = deque((form, fitted(form, form.bank)) for form in forms)
+    while turns:
+        form, search = turns.popleft()
+        if (found := next(search, None)) is not None:
+            turns.append((form, search))
+            sketches = [(target, form.sketch(fit.text)) for target, fit in found]
+            yield [Proposal(target, definitions(sketch) + sketch) for target, sketch in sketches]
+
+
+def fitted(form: Form, new_bank: Callable[[], Bank]) -> Iterator[list[tuple[int, Fit]]]:
+    """Gives, slice by slice, each target's fits that are cheaper than any before, and cheap enough to believe."""
+    wanted = {index: terms for index, terms in form.wanted.items() if len(terms) >= LEAST_TERMS and len(set(terms)) > 1}
+    if not wanted:
+        return
+    bank = new_bank()
+    bounds = {index: evidence(terms) + BENEFIT_OF_DOUBT for index, terms in wanted.items()}
+    fitters = {
+        index: Fitter(bank, terms, range(len(terms)), bank.capacity if index == 0 else DERIVED_SLICES * PAIRS // 2)
+        for index, terms in wanted.items()
+    }
+    for number in range(1, form.slices + 1):
+        rows = bank.grow()
+        found = []
+        for index, fitter in list(fitters.items()):
+            fits = list(fitter.sums(rows))
+            if number in PRODUCTS_SLICES:
+                fits += [*fitter.products(), *fitter.quotients()]
+            if number in CASES_SLICES and index == 0:
+                fits += listed_cases(bank, wanted[index])
+                fits += solved_cases(bank, wanted[index]) if number == 1 else ()
+            if fits and min(fits).cost < bounds[index]:
+                bounds[index] = min(fits).cost
+                found.append((index, min(fits)))
+            if (rows and bank.costs[rows[-1]] >= bounds[index]) or (index and number == DERIVED_SLICES):
+                del fitters[index]
+        yield found
+        if bank.exhausted or not fitters:
+            return
