@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levinscope.engine.core.jit import Ints
+from levinscope.engine.core.jit import Flags, Ints
 from levinscope.engine.searches.propose.bank import Bank
 from levinscope.engine.searches.propose.relations import ALONE, Relations
 
@@ -26,7 +26,7 @@ class Fit(NamedTuple):
 
 
 def bits_of(number: int) -> float:
-    return log2(2 * abs(number) + 1)
+    return log2(2 * abs(number) + 1.5)
 
 
 def evidence(terms: Sequence[int]) -> float:
@@ -60,7 +60,7 @@ class Fitter:
     def products(self) -> Iterator[Fit]:
         """Fits f × (p·g + q), where f is a cheap row that divides the target and g is any row so far."""
         values = self._bank.values[: min(self._bank.size, 8 * FACTORS), : len(self._whole)]
-        divisors = np.flatnonzero(values.all(axis=1))
+        divisors = np.flatnonzero(values.all(axis=1) & _varied(values))
         for column in range(len(self._whole) - 1, -1, -1):
             divisors = divisors[self._whole[column] % values[divisors, column] == 0]
         matches = self._relations.look_up(self._whole // values[divisors])
@@ -74,7 +74,10 @@ class Fitter:
     def quotients(self) -> Iterator[Fit]:
         """Fits (p·g + q) // (d·f + r) without remainder, where f is a cheap row and g is any row so far."""
         cheap = self._bank.values[: min(self._bank.size, FACTORS)]
-        for f, g in self._cheapest(self._relations.look_up(cheap, self._whole.tolist())):
+        divisors = np.flatnonzero(_varied(cheap[:, : len(self._whole)]))
+        matches = self._relations.look_up(cheap[divisors], self._whole.tolist())
+        matches[:, 0] = divisors[matches[:, 0]]
+        for f, g in self._cheapest(matches):
             product = [a * b for a, b in zip(self._target, self._row(f), strict=True)]
             if solution := dependence([product, self._target, self._row(g), [1] * len(product)]):
                 d, r, p, q = solution
@@ -96,9 +99,13 @@ class Fitter:
         chosen = [each for each in coefficients if abs(each) > 1]
         if len(self._target) >= len(chosen) + len(rows) + SPARE_TERMS - 1 and max(map(abs, coefficients)) < 10**15:
             cost = sum(int(self._bank.costs[row]) for row in rows) + JOIN_COST * (len(rows) - 1)
-            yield Fit(
-                cost + sum(2 + 1.5 * bits_of(each) for each in chosen) + 2 * abs(coefficients[-1] != 0), text, rows
-            )
+            yield Fit(cost + sum(2 + 1.5 * bits_of(each) for each in chosen) + 2 * bool(coefficients[-1]), text, rows)
+
+
+def _varied(values: Ints) -> Flags:
+    """Which rows change at most places. A factor that is nearly constant matches any target, to no purpose."""
+    flags: Flags = 2 * (values[:, 1:] != values[:, :-1]).sum(axis=1) >= values.shape[1]
+    return flags
 
 
 def dependence(columns: list[list[int]]) -> list[int] | None:
