@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from levinscope.engine.searches.propose import formulas, recurrences, triangles
 from levinscope.engine.searches.propose.proposal import Proposer
 
 
@@ -17,4 +18,8 @@ class Family(NamedTuple):
     compiled: bool = True
 
 
-FAMILIES: tuple[Family, ...] = ()
+FAMILIES: tuple[Family, ...] = (
+    Family("formulas", formulas.propose),
+    Family("recurrences", recurrences.propose),
+    Family("triangles", triangles.propose, slices=2),
+)
