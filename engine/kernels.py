@@ -4,11 +4,13 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 
+from levinscope.engine.core.jobs import last
 from levinscope.engine.core.method import AnyMethod
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.methods import METHODS
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
+from levinscope.engine.searches.predict.methods import PREDICT
 from levinscope.engine.slim.scale import GeneratedNet
 
 
@@ -18,6 +20,7 @@ def kernels() -> dict[str, Callable[[], object]]:
         "the pruned search": partial(_begin, LEVIN_SEARCH, prune="yes"),
         "the search by probability": partial(_begin, LEVIN_SEARCH, by="probability"),
         **{method.command: partial(_begin, method) for method in METHODS},
+        "the proposers": partial(_finish, PREDICT, rounds="2"),
         "Spread": lambda: GeneratedNet(2, 1).start(),
         "generated nets": lambda: GeneratedNet(2, 1).matrix(),
     }
@@ -27,3 +30,8 @@ def _begin(method: AnyMethod, **changed: str) -> None:
     """A method has compiled by the time that it first yields."""
     with closing(method.work(method.read_settings({**method.first_example, **changed}))) as work:
         next(work)
+
+
+def _finish(method: AnyMethod, **changed: str) -> None:
+    """For a method that gives a first answer before it has compiled."""
+    last(method.work(method.read_settings({**method.first_example, **changed})))

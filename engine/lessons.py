@@ -8,9 +8,10 @@ from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.files import check_format
 from levinscope.engine.core.text import integer, read_count
 from levinscope.engine.lessons_format_1 import upgraded
+from levinscope.engine.lessons_format_2 import upgraded as upgraded_from_2
 
 SUFFIX = ".lesson"
-FORMAT = 2
+FORMAT = 3
 FORK = re.compile(r"fork\s*[0-9]*")  # the name of a setting that forks the run
 
 
@@ -97,6 +98,7 @@ def read_lesson(text: str) -> Lesson:
             raise InputError("the scene needs a line such as '> view: Machine'", number)
         saved = "\n".join(document) if document else None
         states = upgraded(state) if version == 1 else [state]
+        states = [upgraded_from_2(each) for each in states] if version <= 2 else states
         scenes += [Scene(heading, "\n".join(sentences).strip(), each, saved, number) for each in states]
     if not scenes:
         raise InputError("a lesson needs a scene, which begins with '## ' and its title")

@@ -1,4 +1,4 @@
-"""Brings the scenes of a format 1 lesson up to date. They named the controls of a view, and not its settings."""
+"""Brings the scenes of a format 1 lesson up to format 2. They named the controls of a view, and not its settings."""
 
 import re
 
@@ -15,8 +15,8 @@ COMPARED = {"first_sequence": "01010101", "second_sequence": "00101101"}  # as t
 
 def upgraded(state: dict[str, str]) -> list[dict[str, str]]:
     """Two scenes where one view has since become two, and otherwise one."""
-    view = _plain(state["view"])
-    state = {_plain(name): text for name, text in state.items()}
+    view = plain_name(state["view"])
+    state = {plain_name(name): text for name, text in state.items()}
     if view in ON_TARGETS:
         task, weights = state.pop("task", None), state.pop("weights", None)
         if weights:  # in this field, a lone word was always one number
@@ -25,7 +25,7 @@ def upgraded(state: dict[str, str]) -> list[dict[str, str]]:
             state["target"] = task
     if view == "guess":
         state.setdefault("runs", "55,000,000")  # as that view began
-    if view == "guess" and _plain(state.get("mode", "")) == "task_list":
+    if view == "guess" and plain_name(state.get("mode", "")) == "task_list":
         state = {name: text for name, text in state.items() if name not in ("mode", "target")} | {"view": "Adapt"}
     if view == "bias_shift":
         state.pop("show", None)  # which rule is on show is no setting
@@ -50,5 +50,5 @@ def _renamed(view: str, state: dict[str, str]) -> dict[str, str]:
     return {RENAMED.get(view, {}).get(name, name): text for name, text in state.items()}
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return name.strip().lower().replace(" ", "_").replace("-", "_")

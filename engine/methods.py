@@ -10,7 +10,7 @@ from levinscope.engine.searches.grow.method import GROW
 from levinscope.engine.searches.guess.methods import SAMPLE
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 from levinscope.engine.searches.levin.program_tree import TREE
-from levinscope.engine.searches.predict.methods import PREDICT, SIMPLER
+from levinscope.engine.searches.predict.methods import PREDICT
 from levinscope.engine.slim.learning.bias_method import BIAS_SHIFT
 from levinscope.engine.slim.learning.powerplay import POWERPLAY
 from levinscope.engine.slim.learning.search_method import NET_SEARCH
@@ -24,7 +24,6 @@ METHODS: list[AnyMethod] = [
     ADAPT,
     GROW,
     PREDICT,
-    SIMPLER,
     NET_SEARCH,
     BIAS_SHIFT,
     WIRE_COST,

@@ -55,6 +55,9 @@ def _walk(method: AnyMethod, settings: object, wants_json: bool) -> None:
 
 def _print(result: AnyResult) -> None:
     print(result.heading(), result.summary(), sep="\n")
+    if (report := result.report()) is not None:
+        print(f"\n{report}")
+        return
     for table in result.tables():
         if table.rows:
             print(f"\n{table.title}")

@@ -13,7 +13,14 @@ from levinscope.engine.core.domains import Choice, Flag
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.files import Kind
 from levinscope.engine.core.method import S
-from levinscope.engine.core.settings import Depending, Setting, read_settings, setting_named, settings_of
+from levinscope.engine.core.settings import (
+    Depending,
+    Setting,
+    in_order_of_defaults,
+    read_settings,
+    setting_named,
+    settings_of,
+)
 from levinscope.engine.machine.sets import instruction_set
 
 MOST_SWITCHED = 3  # words; more go into a list that drops down
@@ -227,7 +234,8 @@ class SettingsForm(QWidget, Generic[S]):
 
     def _suggest(self) -> None:
         above: dict[str, object] = {}
-        for name, editor in self.editors.items():
+        for each in in_order_of_defaults(editor.setting for editor in self.editors.values()):
+            name, editor = each.name, self.editors[each.name]
             above[name] = None
             with suppress(InputError):
                 above[name] = editor.setting.value(editor.text(), above)

@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from levinscope.engine.core.clock import compiling
 from levinscope.engine.core.source import source_digest
 
 Ints = NDArray[np.int64]
@@ -27,7 +27,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 _unregistered: list[tuple[Callable[..., Any], str]] = []
-_compiling = threading.Lock()
 
 
 def record_type(*names: str) -> np.dtype[np.void]:
@@ -73,7 +72,7 @@ class Kernel(Generic[P, R]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if self._compiled is None:
-            with _compiling:
+            with compiling():
                 self._compiled = self._compiled or _compile(self.function, args)
         return self._compiled(*args, **kwargs)
 

@@ -11,6 +11,7 @@ from contextlib import closing
 from queue import SimpleQueue
 from typing import Generic, TypeVar
 
+from levinscope.engine.core.clock import working_time
 from levinscope.engine.core.errors import InputError, whole
 
 T = TypeVar("T")
@@ -137,21 +138,21 @@ def in_order(chunks: Iterable[Iterator[T]], threads: int) -> Work[list[T]]:
             yield freed
 
 
-def for_seconds(work: Work[T], seconds: float | None) -> Work[T]:
-    """Cuts the work off after that long, not counting its compiling or any pause."""
+def for_seconds(work: Work[T], seconds: float | None, repeated: T | None = None) -> Work[T]:
+    """Cuts the work off after that long, not counting compiling, pauses, or the time while it yields `repeated`."""
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"seconds must be a number above 0, not {seconds:g}")
 
     def cut() -> Work[T]:
         with closing(work):
             yield next(work)
-            left, since = seconds or math.inf, time.perf_counter()
+            left, since = seconds or math.inf, working_time()
             for progress in work:
-                left -= time.perf_counter() - since
+                left -= (working_time() - since) * (progress is not repeated)
                 yield progress
                 if left <= 0:
                     return
-                since = time.perf_counter()
+                since = working_time()
 
     return cut()
 

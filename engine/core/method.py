@@ -46,6 +46,10 @@ class Result(Generic[S]):
         """The main one first."""
         raise NotImplementedError
 
+    def report(self) -> str | None:
+        """What a terminal shows below the summary, where the tables would not do."""
+        return None
+
     def found(self) -> Sequence[object]:
         """The programs or nets that the debugger can open from it. By default, those of the main table."""
         return list(self.tables()[0].leads_to())
@@ -98,7 +102,10 @@ class Method(Generic[S, R]):
     examples: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by title; its view opens on the first
     walk: Callable[[S], Work[str]] | None = None  # tells the work a step at a time, for --walk
     uses_cluster: bool = False
+    # Whether it resumes by doing its work again. Meanwhile it yields the result that it was given, and `seconds` wait.
+    repeats_work: bool = False
     from_format_1: Callable[[Json], Json | None] | None = None  # today's JSON, or None if that is not its own
+    from_other_kinds: Mapping[str, Callable[[Json], Json]] = field(default_factory=dict)  # for methods that it replaced
 
     @property
     def fields(self) -> dict[str, Setting]:
@@ -116,7 +123,8 @@ class Method(Generic[S, R]):
         if earlier and earlier.finished and earlier.settings == settings:
             return (result for result in [earlier])
         start = replace(earlier, settings=settings, finished=False) if earlier else self.result(settings)
-        return for_seconds(self._to_the_end(start, resources or Resources()), getattr(settings, "seconds", None))
+        work = self._to_the_end(start, resources or Resources())
+        return for_seconds(work, getattr(settings, "seconds", None), start if self.repeats_work else None)
 
     def _to_the_end(self, result: R, resources: Resources) -> Work[R]:
         with closing(self.run(result, resources)) as work:

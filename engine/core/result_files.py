@@ -34,11 +34,13 @@ def read_result(method: Method[S, R], data: Json) -> R | None:
 
     try:
         today = data if "kind" in data else method.from_format_1 and method.from_format_1(data)
-        if not today or today.get("kind", method.command) != method.command:
+        if not today or today.get("kind", method.command) not in (method.command, *method.from_other_kinds):
             return None
         check_format(data.get("format", 1), FORMAT)
         if "checksum" in data and data["checksum"] != _checksum(data):
             raise InputError("these results are damaged: their checksum does not match")
+        if upgrade := method.from_other_kinds.get(today.get("kind", "")):
+            today = upgrade(today)
         if not isinstance(given := today["settings"], dict):
             raise InputError(f"'settings' must be an object, not {quoted(given)}")
         result: R = msgspec.convert(today | {"settings": method.read_settings(given)}, method.result)

@@ -12,7 +12,7 @@ REQUIRED = MISSING
 
 
 class Depending(NamedTuple):
-    """A default that follows from the settings above it."""
+    """A default that follows from the settings whose defaults are fixed, and from any setting above it."""
 
     on: Callable[[Mapping[str, object]], object]
     words: str
@@ -79,7 +79,7 @@ def seed_setting() -> Any:
     return setting(0, 0, 2**63 - 1, "for whatever is random")
 
 
-def seconds_setting(default: float | None = None) -> Any:
+def seconds_setting(default: float | Depending | None = None) -> Any:
     """Call the field `seconds`, and each start or resumption is cut off after that long."""
     domain = Real(0, 1e9, strictly=True)
     return setting(default, about="how long to work, compiling aside", domain=domain, limit=True, unset="no limit")
@@ -106,12 +106,17 @@ def setting_named(key: str, names: Iterable[str]) -> str:
     return one_of("_".join(key.split()), "setting", names)
 
 
+def in_order_of_defaults(settings: Iterable[Setting]) -> list[Setting]:
+    """Each comes after all those that its default may depend on."""
+    return sorted(settings, key=lambda each: isinstance(each.default, Depending))
+
+
 def read_settings(kind: type[S], given: Mapping[str, object]) -> S:
     """Checks each value, typed or not, and fills in the defaults. The dataclass itself checks that they agree."""
     known, values = settings_of(kind), dict[str, object]()
     named = {setting_named(key, known): value for key, value in given.items()}
-    for name, each in known.items():
-        values[name] = each.value(named.get(name), values)
+    for each in in_order_of_defaults(known.values()):
+        values[each.name] = each.value(named.get(each.name), values)
     return kind(**values)
 
 

@@ -1,47 +1,29 @@
-"""Prediction, and comparing two sequences, as methods."""
+"""Prediction as a method."""
 
-from levinscope.engine.core.method import Json, Method
-from levinscope.engine.searches.predict.prior import count_votes
-from levinscope.engine.searches.predict.results import Prediction, PredictSettings
-from levinscope.engine.searches.predict.simplicity import Comparison, ComparisonSettings, compare
-
-
-def _from_format_1(data: Json) -> Json | None:
-    if not {"sequence", "next"} <= data.keys():
-        return None
-    settings = {name: data[name] for name in ("sequence", "max_length", "work_tape", "max_steps")}
-    votes = {"mass": data["mass"], "next": data["next"], "complete": data["finished"]}
-    known = len(data["sequence"])
-    return {
-        "settings": settings,
-        "enumerations": [{"known": known, "length": data["max_length"], **votes}],
-        "finished": data["finished"],
-        "resumable": data["finished"],  # it did not say where it had stopped
-    }
-
-
-GRADUALLY = {"max_length": "11", "gradual": "yes"}  # how the window predicts, unless it is told otherwise
+from levinscope.engine.core.method import Method
+from levinscope.engine.searches.predict.older_files import from_format_1, from_simpler
+from levinscope.engine.searches.predict.results import Prediction
+from levinscope.engine.searches.predict.search import run_prediction
+from levinscope.engine.searches.predict.settings import PredictSettings
 
 PREDICT = Method(
     "predict",
     "Predict",
-    "predict the next number by Solomonoff's prior",
+    "find the rule of a sequence, its bits, and what comes next",
     PredictSettings,
     Prediction,
-    count_votes,
-    explanation="Type a few numbers, and every short program that writes them votes for the next.",
-    examples={"Counting": {"sequence": "1, 2", **GRADUALLY}},
-    from_format_1=_from_format_1,
-)
-
-SIMPLER = Method(
-    "simpler",
-    "Simpler",
-    "compare two sequences by the shortest programs found for them",
-    ComparisonSettings,
-    Comparison,
-    compare,
-    explanation="As coin tosses, two sequences of one length are equally likely. "
-    "Press Start to look for the shortest program for each.",
-    examples={"Regular and irregular": {"first": "01010101", "second": "00101101"}},
+    run_prediction,
+    explanation="Type a few numbers. Every program found that writes them votes for the next, the short ones most.",
+    examples={
+        "Squares": {"sequence": "1, 4, 9, 16, 25"},
+        "Too few to tell": {"sequence": "1, 2, 4"},
+        "Catalan numbers": {"sequence": "1, 1, 2, 5, 14, 42, 132, 429"},
+        "Primes": {"sequence": "2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71"},
+        "No rule": {"sequence": "14, 3, 2004"},
+        "Regular and irregular": {"sequence": "01010101", "versus": "00101101"},
+        "The enumeration alone": {"sequence": "1, 2", "max_length": "11", "gradual": "yes"},
+    },
+    repeats_work=True,
+    from_format_1=from_format_1,
+    from_other_kinds={"simpler": from_simpler},
 )

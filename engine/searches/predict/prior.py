@@ -9,13 +9,16 @@ import numpy as np
 
 from levinscope.engine.core.jobs import Work, in_order, last
 from levinscope.engine.core.method import Resources
+from levinscope.engine.core.settings import read_settings
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.step import Registers
 from levinscope.engine.machine.tasks import task
 from levinscope.engine.searches.chunk_size import scaled_tail
 from levinscope.engine.searches.judge import examples_of
-from levinscope.engine.searches.predict.results import Cut, Enumeration, Next, Prediction, PredictSettings, Scope, Voter
+from levinscope.engine.searches.predict.enumeration import Cut, Enumeration, Next, Voter
+from levinscope.engine.searches.predict.results import Prediction
+from levinscope.engine.searches.predict.settings import QUICK_LENGTH, PredictSettings, Scope
 from levinscope.engine.searches.predict.votes import LISTED, NO_VOTE, collect_votes, new_votes, with_room
 from levinscope.engine.searches.stack import new_stack
 from levinscope.engine.searches.tree import Stem, children, opcodes, stems
@@ -37,9 +40,10 @@ def count_votes(result: Prediction, resources: Resources) -> Work[Prediction]:
         done.append(enumeration)
 
 
-def predict(sequence: Iterable[int]) -> Prediction:
-    """With the usual settings."""
-    return last(count_votes(Prediction(PredictSettings(tuple(sequence))), Resources()))
+def predict(sequence: Iterable[int]) -> Enumeration:
+    """By the enumeration alone, with its usual settings."""
+    settings = read_settings(PredictSettings, {"sequence": tuple(sequence), "max_length": QUICK_LENGTH})
+    return last(count_votes(Prediction(settings), Resources())).enumerated.answer
 
 
 class _Enumerator:

@@ -1,184 +1,99 @@
-"""The settings of a prediction, and the votes that have been counted for it."""
+"""A prediction: the explanations that the search has found, or the votes of the complete enumeration."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-from levinscope.engine.core.domains import Flag
-from levinscope.engine.core.errors import InputError, whole
+from levinscope.engine.core.errors import whole
 from levinscope.engine.core.method import Json, Result
-from levinscope.engine.core.sequences import sequence_text
-from levinscope.engine.core.settings import REQUIRED, setting
-from levinscope.engine.core.tables import AnyTable, Column, Table
-from levinscope.engine.core.text import counted, signed
+from levinscope.engine.core.tables import AnyTable
+from levinscope.engine.core.text import counted
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.settings import Machine
-from levinscope.engine.machine.tasks import task
 from levinscope.engine.searches import targets as t
-from levinscope.engine.searches.solutions import program_column
-from levinscope.engine.searches.tree import MAX_LENGTH
-
-QUICK_LENGTH = 8  # of the programs behind a gradual prediction's first answer, and behind its rivals
-RIVAL_PLACES = 8  # how many of the last numbers have their rivals named
-RIVALS_EACH = 4
-MOST_NAMED = 20  # numbers in a line of text
-
-
-def check_writes_in_order(sequence: tuple[int, ...], machine: Machine) -> None:
-    """Refuses a machine that cannot write the sequence one number after another."""
-    if machine.instructions.numbers_weights:
-        raise InputError(
-            "a set that is made from indexed writes its weights in any order, and may rewrite them, "
-            "so it has no next number; use one that is made from output or extended"
-        )
-    t.check_can_output(machine)
-    task(sequence, "first:1").check_suits(machine)
-
-
-class Scope(NamedTuple):
-    """What one enumeration covers: the programs of up to `length` cells that write the first `known` numbers."""
-
-    known: int
-    length: int
-
-
-@dataclass(frozen=True)
-class PredictSettings:
-    sequence: tuple[int, ...] = setting(
-        REQUIRED, about="numbers, or bits such as 01010101", domain=t.Sequences(), label="Numbers", positional=True
-    )
-    max_length: int = setting(8, 1, MAX_LENGTH, "the longest program that votes", label="Max. length", limit=True)
-    work_tape: int = t.work_tape_setting(10)
-    max_steps: int = setting(512, 0, 2**24, "for each program", label="Max. steps")
-    gradual: bool = setting(
-        False, about=f"answer from {QUICK_LENGTH} cells first, name the rivals, and add a cell at a time", domain=Flag()
-    )
-    primitives: str = t.primitives_setting()
-
-    def __post_init__(self) -> None:
-        check_writes_in_order(self.sequence, self.machine_for(len(self.sequence)))
-
-    def machine_for(self, known: int) -> Machine:
-        """It has a weight for each known number, and one for the next."""
-        return Machine(self.primitives, self.work_tape, known + 1, self.max_steps)
-
-    @property
-    def scopes(self) -> list[Scope]:
-        """The enumerations to make, in order."""
-        count, quick = len(self.sequence), min(QUICK_LENGTH, self.max_length)
-        if not self.gradual:
-            return [Scope(count, self.max_length)]
-        shorter = [Scope(known, quick) for known in range(count - 1, 0, -1)[:RIVAL_PLACES]]
-        deeper = [Scope(count, length) for length in range(quick + 1, self.max_length + 1)]
-        return [Scope(count, quick), *shorter, *deeper]
-
-
-@dataclass(frozen=True)
-class Voter:
-    probability: float
-    program: list[int]
-
-
-@dataclass(frozen=True)
-class Next:
-    value: int
-    probability: float
-    program: list[int]  # the likeliest that gives this value
-    mass: float
-    votes: int
-    voters: list[Voter] = field(default_factory=list)  # the likeliest few; format 1 did not keep them
-
-    def __post_init__(self) -> None:
-        if not (0 < self.mass <= 1 and 0 <= self.probability <= 1):
-            raise ValueError("a mass or a probability lies outside 0 to 1")
-
-
-@dataclass(frozen=True)
-class Cut:
-    """How an enumeration is cut into chunks, as `stems` takes it."""
-
-    tail: int
-    mute: bool
-
-    def __post_init__(self) -> None:
-        whole(self.tail, "the tail of a chunk", 0, MAX_LENGTH)
-
-
-@dataclass(frozen=True)
-class Enumeration:
-    """The votes within one scope."""
-
-    known: int
-    length: int
-    mass: float = 0.0  # of the known numbers
-    next: list[Next] = field(default_factory=list)  # the likeliest first
-    complete: bool = False
-    # Until then, it covers every program that begins with these cells, and every one that the walk reaches sooner.
-    last_stem: tuple[int, ...] = ()
-    # It goes on with the chunks that it began with, since the order of a sum decides its last digit.
-    cut: Cut | None = None
-
-    @property
-    def scope(self) -> Scope:
-        return Scope(self.known, self.length)
-
-
-class Vote(NamedTuple):
-    """A program that writes the sequence up to `place`, and there writes `value`."""
-
-    place: int  # from 1
-    value: int
-    program: list[int]
-    probability: float | None
+from levinscope.engine.searches.predict import showing
+from levinscope.engine.searches.predict.enumeration import Enumerated, Enumeration, Vote
+from levinscope.engine.searches.predict.explanations import Explained, Explanation, NextValue
+from levinscope.engine.searches.predict.settings import PredictSettings
 
 
 @dataclass(frozen=True)
 class Prediction(Result[PredictSettings], t.OnMachine):
-    enumerations: tuple[Enumeration, ...] = ()  # only the last may be incomplete
+    enumerations: tuple[Enumeration, ...] = ()  # with a max_length; only the last may be incomplete
+    explained: tuple[Explained, ...] = ()  # without one; for each sequence, once the search has begun
+    rounds: int = 0  # the finished ones
 
     def __post_init__(self) -> None:
         if self.has_passed(self.settings) or not all(each.complete for each in self.enumerations[:-1]):
-            raise ValueError("the enumerations are not those that the settings ask for")
+            raise ValueError("the work done is not what the settings ask for")
+        if self.explained and tuple(each.sequence for each in self.explained) != self.settings.sequences:
+            raise ValueError("they explain other sequences")
         most = self.machine.instructions.max_value
         for value in (each.value for enumeration in self.enumerations for each in enumeration.next):
             whole(value, "a next value", -most, most)
 
     @cached_property
-    def answer(self) -> Enumeration:
-        """The deepest complete enumeration of the whole sequence, or else the first as far as it has got."""
-        first = self.enumerations[0] if self.enumerations else Enumeration(*self.settings.scopes[0])
-        return next((each for each in self.enumerations[::-1] if each.complete and each.known == first.known), first)
+    def enumerated(self) -> Enumerated:
+        """For a prediction that has a `max_length`."""
+        return Enumerated(self.settings, self.enumerations)
 
-    @property
-    def mass(self) -> float:
-        return self.answer.mass
-
-    @property
-    def next(self) -> list[Next]:
-        return self.answer.next
-
-    @property
-    def rivals(self) -> list[Vote]:
-        """The likeliest programs that each of the last few numbers ruled out."""
-        rivals: list[Vote] = []
-        for before in self.enumerations:
-            if before.complete and before.known < len(self.sequence):
-                losers = [each for each in before.next if each.value != self.sequence[before.known]]
-                rivals += [_votes(before.known + 1, each)[0] for each in losers[:RIVALS_EACH]]
-        return rivals
+    @cached_property
+    def sides(self) -> tuple[Explained, ...]:
+        """What is known of the sequence, and then of the one that it is compared with, even before any work."""
+        return self.explained or tuple(map(Explained, self.settings.sequences))
 
     @property
     def sequence(self) -> tuple[int, ...]:
         return self.settings.sequence
 
     @property
-    def max_length(self) -> int:
-        return self.answer.length
+    def mass(self) -> float:
+        return self.enumerated.answer.mass if self.settings.enumerates else self.sides[0].mass
+
+    @property
+    def next(self) -> Sequence[NextValue]:
+        return self.enumerated.answer.next if self.settings.enumerates else self.sides[0].next
+
+    @property
+    def other(self) -> float:
+        """The enumeration alone leaves nothing for other values, unless it has no vote."""
+        return float(not self.next) if self.settings.enumerates else self.sides[0].other
+
+    @property
+    def explanations(self) -> list[Explanation]:
+        return self.sides[0].explanations
+
+    @property
+    def listing_bits(self) -> float | None:
+        return self.sides[0].listing_bits
+
+    @property
+    def mass_bits(self) -> float | None:
+        return self.sides[0].mass_bits
+
+    @property
+    def rule_found(self) -> bool:
+        return self.sides[0].rule is not None
+
+    @property
+    def verdict(self) -> str:
+        return self.sides[0].verdict()
+
+    @property
+    def versus(self) -> Explained | None:
+        return self.sides[1] if self.settings.versus else None
+
+    @property
+    def rivals(self) -> list[Vote]:
+        return self.enumerated.rivals
+
+    @property
+    def max_length(self) -> int | None:
+        return self.enumerated.answer.length if self.settings.enumerates else None
 
     @property
     def machine(self) -> Machine:
-        return self.settings.machine_for(len(self.sequence))
+        return self.settings.machine_for(max(map(len, self.settings.sequences)))
 
     @property
     def max_steps(self) -> int:
@@ -188,73 +103,39 @@ class Prediction(Result[PredictSettings], t.OnMachine):
     def inputs(self) -> tuple[int, ...]:
         return self.machine.inputs
 
-    @property
-    def is_stuck(self) -> bool:
-        """Whether every program within reach has been tried, and none has a next value."""
-        return self.answer.complete and not self.next
-
-    @property
-    def advice(self) -> str:
-        """The end of the summary, for a terminal."""
-        target = sequence_text(self.sequence) if len(self.sequence) <= MOST_NAMED else "FILE"
-        primitives = self.primitives if self.machine.instructions.is_built_in else "FILE"
-        flag = f" --primitives {primitives}" * (primitives != PredictSettings.primitives)
-        return f" Try: levinscope grow --target {target}{flag}" if self.is_stuck else ""
-
     def heading(self) -> str:
-        return f"{self.machine} · up to {counted(self.max_length, 'cell')} and {counted(self.max_steps, 'step')}"
+        steps = counted(self.max_steps, "step")
+        if self.max_length is None:
+            return f"{self.machine} · up to {steps}"
+        return f"{self.machine} · self-delimiting programs of up to {counted(self.max_length, 'cell')} and {steps}"
 
     def summary(self) -> str:
-        if self.is_stuck:
-            written = "these numbers and one more" if self.mass else "these numbers"
-            return f"No program of up to {counted(self.max_length, 'cell')} writes {written}.{self.advice}"
-        if not self.next:
-            return "No program has voted yet."
-        likeliest, partly = self.next[0], "" if self.answer.complete else " Not every program has voted yet."
-        return (
-            f"{signed(likeliest.value)} comes next with probability {likeliest.probability:.1%}. "
-            f"The numbers so far have mass {self.mass:.4e}.{partly}"
-        )
+        return self.enumerated.summary() if self.settings.enumerates else showing.summary(self.sides)
+
+    def progress(self) -> float | None:
+        return self.rounds / self.settings.rounds if self.settings.rounds else None
 
     def tables(self) -> Sequence[AnyTable]:
-        columns: list[Column[Next]] = [
-            Column("Next", lambda each: each.value),
-            Column("Probability", lambda each: each.probability, "{:.2%}"),
-            Column("Programs", lambda each: each.votes),
-            program_column(lambda each: each.program, "The likeliest"),
-        ]
-        place, shared = len(self.sequence) + 1, t.machine_json(self.machine)
-        values = Table("Next values", self.next, columns, lambda each: self.opened(_votes(place, each)[0]), shared)
-        return values, self.rivals_table()
+        return self.enumerated.tables() if self.settings.enumerates else showing.tables(self.sides, self.settings)
 
-    def voters_table(self, values: int) -> Table[Vote]:
-        """For that many of the likeliest values."""
-        votes = [vote for each in self.next[:values] for vote in _votes(len(self.sequence) + 1, each)]
-        return self._votes_table("Voters", votes, Column("Next", lambda vote: vote.value))
+    def report(self) -> str | None:
+        return None if self.settings.enumerates else showing.report(self.sides)
 
-    def rivals_table(self) -> Table[Vote]:
-        died: Column[Vote] = Column("Died at", lambda vote: vote.place, "number {}")
-        return self._votes_table("Rivals", self.rivals, died, Column("Said", lambda vote: vote.value))
-
-    def opened(self, vote: Vote) -> Program:
-        known = self.sequence[: vote.place - 1]
-        return Program.of_cells(vote.program, self.settings.machine_for(len(known)), task([*known, vote.value]))
+    def opened(self, side: Explained, cells: Sequence[int]) -> Program:
+        """A program that explains one of the `sides`, for the debugger."""
+        return showing.opened(side, cells, self.settings)
 
     def derived(self) -> Json:
-        names = ("sequence", "max_steps", "inputs", "max_length", "mass", "next")
+        names = ["sequence", "max_steps", "inputs", "max_length", "mass", "next"]
+        if not self.settings.enumerates:
+            names += ["other", "listing_bits", "mass_bits", "rule_found", "verdict", "explanations", "versus"]
         return t.machine_json(self.machine) | {name: getattr(self, name) for name in names}
 
     def has_passed(self, settings: PredictSettings) -> str:
         if [each.scope for each in self.enumerations] != settings.scopes[: len(self.enumerations)]:
             return f"it counts the votes of programs of up to {counted(self.enumerations[-1].length, 'cell')}"
+        if self.explained and settings.enumerates:
+            return "it is no enumeration"
+        if settings.rounds and self.rounds > settings.rounds:
+            return f"it has done {counted(self.rounds, 'round')} already"
         return ""
-
-    def _votes_table(self, title: str, votes: list[Vote], *first: Column[Vote]) -> Table[Vote]:
-        program: Column[Vote] = program_column(lambda vote: vote.program)
-        probability: Column[Vote] = Column("Probability", lambda vote: vote.probability, "{:.1e}")
-        return Table(title, votes, [*first, program, probability], self.opened)
-
-
-def _votes(place: int, value: Next) -> list[Vote]:
-    votes = [Vote(place, value.value, voter.program, voter.probability) for voter in value.voters]
-    return votes or [Vote(place, value.value, value.program, None)]
