@@ -46,6 +46,7 @@ def results():
     list(conditions.compiling())
     yield conditions.toward(0, 5), conditions.toward(5, 0)
     yield engine.predict([1, 1], 6, threads=1)
+    yield engine.predict([1, 2, 4, 8], rounds=1, threads=1)
     own = ".from extended\n.without JUMP MOVE\nZERO: output 0\nPAIR a b: output a then b = a * b then output b"
     yield engine.grow([10**18, -(10**18), 0, 7], rounds=2, primitives=own, work_tape=30, threads=1)
     yield engine.slim_search("and", threads=1)

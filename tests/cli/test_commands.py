@@ -95,7 +95,7 @@ def test_slim_experiments(levinscope):
     [
         ("sample --target 1,1,1 --runs 5e4 --adaptive", [1, 1, 1]),
         ("grow --target 1,2,3,4,5 --seconds 0.3", [1, 2, 3, 4, 5]),
-        ("predict 1,2,3,4", [1, 2, 3, 4, 5]),
+        ("predict 1,2,3,4 --max-length 8", [1, 2, 3, 4, 5]),
     ],
 )
 def test_what_the_other_searches_find_runs_with_their_settings(levinscope, tmp_path, words, weights):
@@ -105,7 +105,7 @@ def test_what_the_other_searches_find_runs_with_their_settings(levinscope, tmp_p
 
 
 def test_predict_says_when_it_cannot_and_adapt_compares(levinscope):
-    assert levinscope("predict", "3,1,4,1,5", "--json")["next"] == []
-    assert "levinscope grow --target 3,1,4,1,5" in levinscope("predict", "3,1,4,1,5")
+    assert levinscope("predict", "3,1,4,1,5", "--max-length", 8, "--json")["next"] == []
+    assert "levinscope predict 3,1,4,1,5" in levinscope("predict", "3,1,4,1,5", "--max-length", 8)
     row = levinscope("adapt", "count", "--runs", 10**5, "--json")["table"][0]
     assert row["fits_adapting"] > row["fits"] > 0

@@ -36,7 +36,7 @@ def test_stop_save_reopen_resume_and_export(method, levinscope, tmp_path, qapp):
     levinscope("export", path, tmp_path / "table.csv")
     with (tmp_path / "table.csv").open(encoding="utf-8-sig") as file:
         assert len(list(csv.reader(file))) - 1 == len(unbroken.tables()[0].rows) > 0
-    for suffix in ("md", "tex", *["png"] * (method.command not in ("adapt", "simpler"))):
+    for suffix in ("md", "tex", *["png"] * (method.command != "adapt")):
         assert levinscope("export", path, tmp_path / f"out.{suffix}", "--json")["bytes"] > 100
 
 

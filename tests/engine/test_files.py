@@ -98,8 +98,8 @@ def test_damaged_text_is_read_or_refused_and_never_crashes():
 def test_a_format_1_scene_keeps_the_meaning_of_its_numbers_and_its_views():
     states = [scene.state for scene in open_document(STORED / "lessons" / "captured.lesson").scenes]
     assert {"view": "Levin", "target": "110,", "max_length": "5", "prune": "census"}.items() <= states[13].items()
-    assert [state["view"] for state in states[14:17]] == ["Adapt", "Predict", "Simpler"]
-    assert states[16]["first"] == "111111"
+    assert [state["view"] for state in states[14:17]] == ["Adapt", "Predict", "Predict"]
+    assert (states[15]["max_length"], states[16]["sequence"], states[16]["versus"]) == ("11", "111111", "00101101")
 
 
 def random_text(rng):

@@ -7,7 +7,7 @@ import naive
 import pytest
 from samples import rows
 
-from levinscope.engine import InputError, predict, simpler
+from levinscope.engine import InputError, predict
 from levinscope.engine.core.jobs import last
 from levinscope.engine.core.result_files import as_json, read_result
 from levinscope.engine.documents import document_text, open_document, read_document
@@ -57,12 +57,12 @@ def test_cutting_below_a_weight_counts_no_program_twice(sequence, monkeypatch):
 @pytest.mark.parametrize(("before", "after"), [(3, 5), (5, 2)])
 def test_a_prediction_resumes_however_its_chunks_were_cut(before, after, uncut, monkeypatch):
     monkeypatch.setattr(prior, "MOST_UNCUT", uncut)
-    settings = PREDICT.read_settings({"sequence": "1,2", "work_tape": 2})
+    settings = PREDICT.read_settings({"sequence": "1,2", "max_length": 8, "work_tape": 2})
     monkeypatch.setattr(prior, "TAILS", [before])
     *moments, unbroken = PREDICT.work(settings)
     monkeypatch.setattr(prior, "TAILS", [after])
     monkeypatch.setattr(prior, "MOST_UNCUT", 11 - uncut)
-    for moment in random.Random(0).sample([each for each in moments if each.answer.last_stem], 4):
+    for moment in random.Random(0).sample([each for each in moments if each.enumerated.answer.last_stem], 4):
         resumed = last(PREDICT.work(settings, earlier=read_document(document_text(moment, ".json"))))
         assert resumed == unbroken
 
@@ -70,21 +70,21 @@ def test_a_prediction_resumes_however_its_chunks_were_cut(before, after, uncut, 
 def test_a_gradual_prediction_answers_early_names_rivals_and_can_be_taken_further():
     settings = PREDICT.read_settings({"sequence": "1,2,3", "max_length": 9, "gradual": True})
     *moments, result = PREDICT.work(settings)
-    assert list(dict.fromkeys(each.max_length for each in moments if each.answer.complete)) == [8, 9]
+    assert list(dict.fromkeys(each.max_length for each in moments if each.enumerated.answer.complete)) == [8, 9]
     assert result.next == predict([1, 2, 3], 9).next
     assert {rival.place for rival in result.rivals} == {2, 3}
     for rival in result.rivals:
-        written = naive.run(rival.program, **vars(result.opened(rival).machine))["weights"]
+        written = naive.run(rival.program, **vars(result.enumerated.opened(rival).machine))["weights"]
         assert written == [*range(1, rival.place), rival.value] and rival.value != rival.place
     shallow = predict([1, 2, 3], gradual=True)
     assert not shallow.obstacle_to(settings) and last(PREDICT.work(settings, earlier=shallow)) == result
     assert "up to 9 cells" in result.obstacle_to(shallow.settings)
-    assert "up to 8 cells" in predict([1, 2, 3]).obstacle_to(replace(settings, gradual=False))
+    assert "up to 8 cells" in predict([1, 2, 3], 8).obstacle_to(replace(settings, gradual=False))
 
 
 def test_a_prediction_of_format_1_opens_whole_and_is_what_is_predicted_today():
     printed, opened = json.loads(FORMAT_1.read_text()), open_document(FORMAT_1)
-    for result in (opened, predict(printed["sequence"])):
+    for result in (opened, predict(printed["sequence"], 8)):
         today = json.loads(json.dumps(as_json(PREDICT, result)))
         for value, old in zip(today["next"], printed["next"], strict=True):
             assert {key: value[key] for key in old} == old | {
@@ -92,7 +92,7 @@ def test_a_prediction_of_format_1_opens_whole_and_is_what_is_predicted_today():
             }
         assert today["mass"] == pytest.approx(printed["mass"], rel=1e-12)
         assert all(today[key] == printed[key] for key in printed.keys() - {"next", "mass"})
-    assert len(opened.found()) == len(opened.voters_table(99).rows) == len(printed["next"]) > 1
+    assert len(opened.found()) == len(opened.enumerated.voters_table(99).rows) == len(printed["next"]) > 1
 
 
 @pytest.mark.parametrize("damage", [{"known": 7}, {"length": 99}, {"next": [{"value": 1}]}])
@@ -101,12 +101,3 @@ def test_damaged_votes_are_refused(damage):
     data["enumerations"][0].update(damage)
     with pytest.raises(InputError, match="damaged"):
         read_result(PREDICT, data)
-
-
-def test_the_programs_still_running_are_counted_as_the_twin_counts_them():
-    ones, zero = simpler("111111", [0]).descriptions
-    assert (ones.shortest, ones.searched) == ([1, 0, 2, 0], 3)
-    short = [program for program, _ in naive.children([], 0, "output", 1, 3)]
-    assert ones.running == sum(naive.run(program, max_steps=1024)["status"] == "time_limit" for program in short) > 0
-    assert naive.run(ones.listing, weight_count=6)["weights"] == [1] * 6
-    assert len(zero.shortest) == 1 and zero.complete

@@ -1,20 +1,20 @@
-"""Prediction, comparison, the tree and the slow walk, on sets of one's own."""
+"""Prediction, the tree and the slow walk, on sets of one's own."""
 
 from collections import Counter
 from dataclasses import replace
 
 import pytest
 
-from levinscope.engine import InputError, predict, run, search, simpler, tree
+from levinscope.engine import InputError, predict, search, tree
 from levinscope.engine.core.jobs import last
 from levinscope.engine.core.method import Resources
 from levinscope.engine.machine.primitives import CONTINUE, OUTPUT_SET
 from levinscope.engine.machine.run import Run
 from levinscope.engine.searches.levin import program_tree
 from levinscope.engine.searches.levin.walkthrough import candidates
+from levinscope.engine.searches.predict.enumeration import Cut, Enumeration
 from levinscope.engine.searches.predict.prior import count_votes
-from levinscope.engine.searches.predict.results import Cut, Enumeration, Prediction
-from levinscope.engine.searches.predict.simplicity import listing
+from levinscope.engine.searches.predict.results import Prediction
 from levinscope.engine.searches.tree import children, opcodes
 
 
@@ -68,12 +68,12 @@ def test_a_new_primitive_changes_what_is_predicted():
     sequence = [3**i for i in range(1, 12)]
     result = predict(sequence, 6, primitives=".from extended\nPOWER a: a = 3 * max(a, 1) then output a")
     assert result.next[0].value == 3**12
-    assert "--primitives extended" in predict(sequence, 6, primitives="extended").summary()
+    assert "No self-delimiting program of up to 6 cells" in predict(sequence, 6, primitives="extended").summary()
 
 
 def test_a_mass_that_is_all_there_is_stays_a_probability():
     primitives = only() + "\n".join(f"SAY{n}: output 1 then output 1" for n in range(9))
-    assert predict([1], primitives=primitives).next[0].mass == pytest.approx(1)
+    assert predict([1], 8, primitives=primitives).next[0].mass == pytest.approx(1)
 
 
 @pytest.mark.parametrize(
@@ -84,20 +84,7 @@ def test_a_set_that_cannot_write_the_sequence_is_refused(primitives, complaint):
     with pytest.raises(InputError, match=complaint):
         predict([1, 9], primitives=primitives)
     with pytest.raises(InputError, match=complaint):
-        simpler([1], [1, 9], primitives)
-
-
-@pytest.mark.parametrize("primitives", ["extended", ".without JUMPLEQ STOP", ".without OUTPUT\nSAY x: output x"])
-def test_the_listing_writes_the_sequence_and_ends(primitives):
-    end = run(listing([5, 1, 5], primitives), primitives=primitives, weight_count=4)
-    assert (end.weights, end.steps) in (([5, 1, 5, 0], 3), ([5, 1, 5, 0], 4))
-
-
-def test_which_is_simpler_depends_on_the_set():
-    result = simpler(range(1, 9), [1, 0, 0] * 3, TICK)
-    assert [len(each.shortest) for each in result.descriptions] == [6, 8]
-    with pytest.raises(InputError, match="lacks OUTPUT"):
-        simpler([1], [2], SETS[0])
+        predict([1], versus=[1, 9], primitives=primitives)
 
 
 @pytest.mark.parametrize("primitives", SETS)

@@ -101,9 +101,8 @@ def report(sides: Sequence[Explained]) -> str:
         parts += [_paragraph(*pair) for pair in shown]
         odds = [f"{signed(each.value)} ({percent(each.probability)})" for each in side.next]
         rest = f"any {'other ' * bool(odds)}value" + f" ({percent(side.other)})" * bool(odds)
-        parts.append(
-            f"Next: {', '.join([*odds, rest])}\n{counted(side.programs, 'program')} found. {side.coverage.sentence()}"
-        )
+        searched = f"{counted(side.programs, 'program')} found. {side.coverage.sentence()}"
+        parts.append(f"Next: {', '.join([*odds, rest])}\n{searched}")
     return "\n\n".join(parts)
 
 

@@ -102,7 +102,7 @@ def _is_over(now: Registers, known: int, true: int) -> bool:
 @Kernel
 def _follow(rules: Rules, length: int, limit: int, wanted: Ints, state: _State, true: int, until: int) -> int:
     """Runs on up to step `until`. Gives how many weights owe nothing to saturation, or -1 after a wrong one."""
-    saved, tape, weights, clipped, stack = state
+    saved, tape, weights, clipped, _ = state
     now = Registers(saved[0], saved[1], saved[2], saved[3], saved[4])
     while not _is_over(now, len(wanted), true) and now.steps < until:
         now = with_status(now, fetch(rules, tape, length, limit, now))
