@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from levinscope.engine.searches.propose import formulas, recurrences, triangles
+from levinscope.engine.searches.propose.algebra import solvers
 from levinscope.engine.searches.propose.proposal import Proposer
 
 
@@ -19,6 +20,7 @@ class Family(NamedTuple):
 
 
 FAMILIES: tuple[Family, ...] = (
+    Family("algebra", solvers.propose, compiled=False),
     Family("formulas", formulas.propose),
     Family("recurrences", recurrences.propose),
     Family("triangles", triangles.propose, slices=2),
