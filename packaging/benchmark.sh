@@ -6,6 +6,7 @@ set -euo pipefail
 ensure_environment run
 ensure_qt_libraries
 command -v cc >/dev/null || install_packages gcc libc6-dev
+export CALLED_FROM="$PWD"  # files are named from there
 cd "$root/packaging"
 export OPENBLAS_NUM_THREADS="${OPENBLAS_NUM_THREADS:-1}"  # as the command sets it
 if [ "$(uname)" = Linux ] && [ -z "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then

@@ -22,6 +22,7 @@ QUICK = {
     "lab grokking": {"modulus": 7, "width": 8, "steps": 40},
     "lab library": {"tasks": "position; 1,1,2,2,3,3,4,4", "others": "count", "longest": 10, "counted": 6},
     "lab invariance": {"targets": "count, position", "terms": 2, "highest": 1, "longest": 8},
+    "lab oeis": {"sequences": "2,4,6,8", "rounds": 1},
 }
 
 

@@ -18,6 +18,7 @@ NAMES = (
     "grokking",
     "library",
     "invariance",
+    "oeis",
 )
 
 
