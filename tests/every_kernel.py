@@ -18,6 +18,7 @@ from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.grow import results as grow_results
 from levinscope.engine.searches.grow import rounds
+from levinscope.engine.searches.propose.confirming import Confirmer
 from levinscope.engine.slim.scale import GeneratedNet
 
 LOOP = [7, 2, 8, -1, 1, -1, 12, 1, 0, -1, 1, 2, 2, 0]
@@ -46,7 +47,10 @@ def results():
     list(conditions.compiling())
     yield conditions.toward(0, 5), conditions.toward(5, 0)
     yield engine.predict([1, 1], 6, threads=1)
-    yield engine.predict([1, 2, 4, 8], rounds=1, threads=1)
+    for cells, primitives in ((LOOP, "extended"), ([7, 1, 8, -1, 13, -1, 1, -1, 2, 2], OWN)):
+        confirmer = Confirmer([], Machine(primitives, 2, 1, 200), further=5)
+        confirmer.compile()
+        yield confirmer.confirmed(cells)
     own = ".from extended\n.without JUMP MOVE\nZERO: output 0\nPAIR a b: output a then b = a * b then output b"
     yield engine.grow([10**18, -(10**18), 0, 7], rounds=2, primitives=own, work_tape=30, threads=1)
     yield engine.slim_search("and", threads=1)

@@ -4,14 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.method import Resources
 from levinscope.engine.machine.settings import Machine
-from levinscope.engine.machine.tasks import task
-from levinscope.engine.searches.grow import rounds as annealing
-from levinscope.engine.searches.grow.population import Population
-from levinscope.engine.searches.grow.vocabulary import check_can_grow
+from levinscope.engine.searches.grow.tapes import annealed_tapes
 from levinscope.engine.searches.predict.ballot import Ballot
 from levinscope.engine.searches.predict.coverage import Coverage, cover
 from levinscope.engine.searches.predict.prior import count_votes
@@ -21,8 +17,7 @@ from levinscope.engine.searches.propose.rounds import Rounds, Source, Tape
 
 # Slices in a round, on the set that the proposers were made for, and on any other.
 COVERING_SLICES = (2, 6)
-ANNEALING_SLICES = (0, 16)
-MOST_ANNEALED = 100  # terms
+ANNEALING_SLICES = (0, 8)
 
 
 def run_prediction(start: Prediction, resources: Resources) -> Work[Prediction]:
@@ -66,7 +61,7 @@ class _Search:
         own = machine.primitives != "extended"
         others = [Source(self._covering(sequence, machine), COVERING_SLICES[own])]
         if ANNEALING_SLICES[own]:
-            others.append(Source(_annealing(sequence, machine, settings.seed), ANNEALING_SLICES[own]))
+            others.append(Source(annealed_tapes(sequence, machine, settings.seed), ANNEALING_SLICES[own]))
         self.rounds = Rounds(sequence, machine, others, settings.terms)
         self.ballot = Ballot(sequence, machine)
         self.coverage = Coverage()  # a worker changes it, so it is read only between rounds
@@ -75,18 +70,3 @@ class _Search:
     def _covering(self, sequence: tuple[int, ...], machine: Machine) -> Iterator[Sequence[Tape]]:
         for self.coverage, programs in cover(sequence, machine):
             yield programs
-
-
-def _annealing(sequence: tuple[int, ...], machine: Machine, seed: int) -> Iterator[Sequence[Tape]]:
-    """Grow's annealer, which alone builds long programs from a user's own primitives."""
-    begun = task(sequence[:MOST_ANNEALED], "all", seed)
-    machine = replace(machine, weight_count=len(begun.target))
-    try:
-        check_can_grow(machine)
-    except InputError:
-        return
-    rounds, population = annealing.Rounds(begun, machine, (), 1), Population()
-    while True:
-        for after, solved in rounds.next_round(population):
-            population = after
-            yield [attempt.cells for attempt in solved]
