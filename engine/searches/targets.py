@@ -32,7 +32,10 @@ class Sequences(Domain[tuple[int, ...]]):
             given = open_sequence(given) if isinstance(given, Path) else read_sequence(given)
         if not isinstance(given, Iterable) or isinstance(given, Mapping | Set | bytes):
             raise InputError(f"{name} must be a list of whole numbers, not {quoted(given)}")
-        return task(list(given), "first:1").target
+        return self.checked(list(given), name)
+
+    def checked(self, terms: list[int], name: str) -> tuple[int, ...]:
+        return task(terms, "first:1").target
 
     def text(self, value: tuple[int, ...]) -> str:
         return sequence_text(value)

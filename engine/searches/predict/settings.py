@@ -1,6 +1,6 @@
 """The settings of a prediction. With a `max_length` it is the complete enumeration alone."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ RIVAL_PLACES = 8  # how many of the last numbers have their rivals named
 SECONDS = 3.0
 STEPS_PER_TERM = 64  # the least that a long sequence is allowed
 MOST_TERMS = 1000  # of a continuation
+NAMES = {"sequence": "the sequence", "versus": "the second sequence"}
 
 
 class Scope(NamedTuple):
@@ -24,6 +25,12 @@ class Scope(NamedTuple):
 
     known: int
     length: int
+
+
+class _Terms(t.Sequences):
+    def checked(self, terms: list[int], name: str) -> tuple[int, ...]:
+        _check_within(NAMES[name], terms, WIDEST)
+        return super().checked(terms, name)
 
 
 def _enumerates(others: Mapping[str, object]) -> bool:
@@ -55,7 +62,7 @@ class PredictSettings:
     """Most defaults depend on other settings, so make these with `read_settings`."""
 
     sequence: tuple[int, ...] = setting(
-        REQUIRED, about="numbers, or bits such as 01010101", domain=t.Sequences(), label="Numbers", positional=True
+        REQUIRED, about="numbers, or bits such as 01010101", domain=_Terms(), label="Numbers", positional=True
     )
     max_length: int | None = setting(
         Depending(_usual_length, f"none, or {QUICK_LENGTH} if gradual"),
@@ -78,7 +85,7 @@ class PredictSettings:
     )
     primitives: str = setting(_by_search("extended", "output"), about="the set of primitives", domain=t.Sets())
     versus: tuple[int, ...] | None = setting(
-        None, about="a second sequence, to compare with the first", domain=t.Sequences(), unset="none"
+        None, about="a second sequence, to compare with the first", domain=_Terms(), unset="none"
     )
     terms: int = setting(5, 0, MOST_TERMS, "how far each explanation is continued")
     seconds: float | None = seconds_setting(Depending(_usual_seconds, f"{SECONDS:g}, unless rounds are given"))
@@ -89,7 +96,7 @@ class PredictSettings:
         if self.enumerates and (self.versus or self.rounds):
             name = "versus" if self.versus else "rounds"
             raise InputError(f"{name} does not go with max_length or gradual, which ask for the enumeration alone")
-        for name, sequence in zip(("sequence", "second sequence"), self.sequences, strict=False):
+        for name, sequence in zip(NAMES.values(), self.sequences, strict=False):
             _check_can_write(name, sequence, self.machine_for(len(sequence)))
 
     @property
@@ -127,11 +134,14 @@ def _check_can_write(name: str, sequence: tuple[int, ...], machine: Machine) -> 
             "so it has no next number; use one that is made from output or extended"
         )
     t.check_can_output(machine)
-    most = machine.instructions.max_value
-    if wide := next((place for place, term in enumerate(sequence, 1) if abs(term) > most), None):
-        advice = [f"drop the terms from number {wide:,} on"] * (wide > 1)
-        advice += ["use the extended primitives, which go up to 10^18"] * (most < WIDEST)
-        raise InputError(
-            f"term {wide:,} of the {name} is {sequence[wide - 1]:,}, and this machine's numbers lie within "
-            f"±{most:,}; {', or '.join(advice)}"
-        )
+    _check_within(name, sequence, machine.instructions.max_value)
+
+
+def _check_within(name: str, terms: Sequence[object], most: int) -> None:
+    for place, term in enumerate(terms, 1):
+        if isinstance(term, int) and abs(term) > most:
+            advice = [f"drop the terms from number {place:,} on"] * (place > 1)
+            advice += ["use the extended primitives, which go up to 10^18"] * (most < WIDEST)
+            limit = "10^18" if most == WIDEST else f"{most:,}"
+            problem = f"term {place:,} of {name} is too large: this machine's numbers lie within ±{limit}"
+            raise InputError("; ".join(filter(None, [problem, ", or ".join(advice)])))
