@@ -41,7 +41,7 @@ def test_the_set_goes_wherever_the_results_go(method, user, tmp_path, capsys):
     assert len(rows) == len(table.rows) > 0
     if table.opened and not method.command.startswith("lab "):  # a lab's rows are points, and not programs
         assert rows[0]["primitives"] == table.opened(table.rows[0]).machine.primitives == result.settings.primitives
-    for suffix in ("md", "tex", *["png"] * (method.command not in ("adapt", "simpler"))):
+    for suffix in ("md", "tex", *["png"] * (method.command != "adapt")):
         capsys.readouterr()
         assert not execute(["export", str(path), str(tmp_path / f"table.{suffix}"), "--json"])
         assert json.loads(capsys.readouterr().out)["bytes"] > 100

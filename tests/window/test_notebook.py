@@ -86,7 +86,7 @@ def test_every_method_shows_its_tables(app, method):
     assert bundle["text/html"].count("<table") == sum(bool(table.rows) for table in result.tables())
     for table in result.tables():
         assert (f"The first 20 of {len(table.rows):,} rows." in bundle["text/html"]) >= (len(table.rows) > 20)
-    assert method.command in ("adapt", "simpler") or is_drawn(bundle)  # their views have only tables
+    assert method.command == "adapt" or is_drawn(bundle)  # its view has only tables
 
 
 def test_a_long_run_is_cut_and_says_so(app, monkeypatch):

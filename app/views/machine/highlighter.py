@@ -9,7 +9,7 @@ from levinscope.app.ui.theme import font, look
 from levinscope.engine.machine.assembly import COMMENT, LABEL
 from levinscope.engine.machine.directives import DIRECTIVE
 
-_PYTHON = re.compile(rf"(?P<comment>#.*)|\b({'|'.join(keyword.kwlist)})\b")
+PYTHON = re.compile(rf"(?P<comment>#.*)|\b({'|'.join(keyword.kwlist)})\b")
 
 
 def utf16_length(text: str) -> int:
@@ -33,7 +33,7 @@ class Highlighter(QSyntaxHighlighter):
 
 class PythonHighlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
-        for found in _PYTHON.finditer(text):
+        for found in PYTHON.finditer(text):
             style = QTextCharFormat()
             style.setForeground(QColor(look.colours.faint if found["comment"] else look.colours.label))
             if found["comment"]:  # small, so that a sentence fits the panel

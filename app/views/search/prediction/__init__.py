@@ -1,0 +1,1 @@
+"""The Predict view and its pictures."""

@@ -1,0 +1,92 @@
+"""The answer for one sequence: how it goes on, its explanations, and what the complete search has covered."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QResizeEvent
+from PySide6.QtWidgets import QVBoxLayout
+
+from levinscope.app.ui.picture import Picture, Sketch
+from levinscope.app.ui.theme import font, look
+from levinscope.app.ui.widgets import Panel
+from levinscope.app.views.search.prediction.cards import Card, Cards
+from levinscope.app.views.search.prediction.code import lines_of
+from levinscope.app.views.search.prediction.terms import Terms
+from levinscope.engine.core.text import counted
+from levinscope.engine.machine.program import Program
+from levinscope.engine.searches.predict.explanations import Explained, Explanation
+from levinscope.engine.searches.predict.results import Prediction
+
+LONGEST_LISTING = 10  # lines; the code of a longer one is not worth its room
+SMALL = 12  # the size of a footnote
+LISTING = "This program merely holds the numbers and writes them out. A rule has to beat it."
+
+
+class Footnote(Picture):
+    """Small print, as tall as it needs to be. It is a picture so that exports have it too."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, 0)
+        self.text = ""
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    @property
+    def zoom(self) -> float:
+        return max(1, 0.8 * look.zoom)
+
+    def say(self, text: str) -> None:
+        self.text = text
+        self.setAccessibleDescription(text)
+        self.restyle()
+
+    def restyle(self) -> None:
+        """It keeps two lines at least, so that what is above it seldom moves."""
+        metrics = QFontMetricsF(font(SMALL))
+        needed = metrics.boundingRect(self.area, Qt.TextFlag.TextWordWrap, self.text).height()
+        self.setFixedHeight(round(self.zoom * (max(needed, 2 * metrics.lineSpacing()) + 2)))
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.restyle()
+
+    def draw(self, sketch: Sketch, area: QRectF) -> None:
+        sketch.paragraph(area, self.text, look.colours.faint, SMALL, Qt.AlignmentFlag.AlignTop)
+
+
+class Answer(Panel):
+    def __init__(self, title: str, of_what: str) -> None:
+        parts = Terms(f"Terms{of_what}"), Cards(f"Explanations{of_what}"), Footnote(f"The complete search{of_what}")
+        super().__init__(title, *parts)
+        self.terms, self.cards, self.coverage = parts
+        layout = self.layout()
+        assert isinstance(layout, QVBoxLayout)
+        layout.setStretchFactor(self.cards, 3)
+
+    def show_side(self, result: Prediction, side: Explained, sentence: str, fresh: bool) -> None:
+        self.terms.show_terms(side.sequence, side.rule.continuation if side.rule else (), sentence)
+        most_bits = max(each.listing_bits or 0 for each in result.sides)
+        cards = [_card(each, side, partial(result.opened, side, each.program)) for each in side.explanations]
+        self.cards.show_cards(cards, most_bits, fresh)
+        found = f"{counted(side.programs, 'program')} found for {counted(len(side.sequence), 'term')}."
+        self.coverage.say(f"{found} {side.coverage.sentence()}" if side.programs else "")
+
+
+def _card(explanation: Explanation, side: Explained, opened: Callable[[], Program]) -> Card:
+    bars = [("rule" if explanation.is_rule else "this", explanation.bits)] * (not explanation.is_listing)
+    bars += [] if side.listing_bits is None else [("listing", side.listing_bits)]
+    wins = explanation.is_rule and (explanation.saved is None or explanation.saved > 0)
+    too_long = explanation.is_listing and len(lines_of(explanation.code)) > LONGEST_LISTING
+    code = "" if too_long else explanation.code
+    remark = LISTING if explanation.is_listing else "This program has no readable code. Step it to see what it does."
+    return Card(_title(explanation), bars, explanation.continuation, explanation.ending, code, remark, wins, opened)
+
+
+def _title(explanation: Explanation) -> str:
+    if explanation.is_listing:
+        return "Listing the numbers"
+    if not explanation.is_rule:
+        return "Only stores the numbers"
+    if (saved := explanation.saved) is None:
+        return "A rule"
+    return f"Saves {saved:,.1f} bits" if saved > 0 else f"Costs {abs(saved):,.1f} bits more"

@@ -1,0 +1,148 @@
+"""Any sequence: its explanations, their bits and what comes next, found anew as one types."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from levinscope.app.ui.widgets import Panel, Split, button
+from levinscope.app.views.search.eager import EagerView
+from levinscope.app.views.search.prediction.answer import Answer
+from levinscope.app.views.search.prediction.question import LargeEditor, Question
+from levinscope.app.views.search.prediction.shares import MOST_VALUES, Shares
+from levinscope.engine.core.errors import InputError
+from levinscope.engine.searches.predict.methods import PREDICT
+from levinscope.engine.searches.predict.results import Prediction
+from levinscope.engine.searches.predict.settings import SECONDS, PredictSettings
+from levinscope.engine.searches.predict.showing import sentence
+
+TYPING_MS = 200  # a pause this long begins the search
+ASKED = ("sequence", "versus")
+KEPT = "The results on show took long to find, so they stay. Press Enter to search for this."
+
+
+class PredictView(EagerView[PredictSettings, Prediction]):
+    def __init__(self) -> None:
+        super().__init__(PREDICT, dict.fromkeys(ASKED, LargeEditor))
+        first, second = (editor for editor in self.form.editors.values() if isinstance(editor, LargeEditor))
+        self.sequence_field, self.versus_field = first.field, second.field
+        self.answers = Answer("", ""), Answer("Second", " of the second")
+        self.voters, self.rivals = self.table_for("Voters"), self.table_for("Rivals")
+        self.further = button("Search further", self._search_further, "Leave the enumeration for the full search")
+        voters = Panel("Voters", self.voters, tools=[self.further])
+        self.votes = Split(True, (voters, 460), (Panel("Rivals ruled out", self.rivals), 530))
+        self.shares = Shares()
+        self.verdict = Panel("", self.shares)
+        self.drawer = Split(False, (self.side, 400), (self.progress, 100))
+        self.settings_button = button("Settings", self._toggle_settings, "Show or hide the settings")
+        self._arrange(Question(first, second, self.settings_button, self.complaint))
+
+        self._typing = QTimer(self, interval=TYPING_MS, singleShot=True)
+        self._typing.timeout.connect(self._follow_form)
+        self.form.edited.connect(self._edited)
+        for answer, typed in zip(self.answers, (first.field, second.field), strict=True):
+            answer.cards.opening.connect(self.opening)
+            typed.returnPressed.connect(self._enter)
+        self.setFocusProxy(self.sequence_field)
+        self.refresh()
+
+    def _arrange(self, question: Question) -> None:
+        first = Split(False, (self.answers[0], 170), (self.votes, 380))
+        answers = Split(True, (first, 500), (self.answers[1], 500))
+        layout = QVBoxLayout(whole := QWidget())
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(question)
+        layout.addWidget(Split(True, (self.drawer, 400), (answers, 1000), (self.verdict, 260)), 1)
+        self.fill(whole)
+        self.drawer.hide()
+
+    # Drawing.
+
+    def show_result(self, result: Prediction, fresh: bool) -> None:
+        enumerates, compares = result.settings.enumerates, result.versus is not None
+        first = self.answers[0]
+        first.title.setText("First" if compares else "What comes next?")
+        self.verdict.title.setText("Which is simpler?" if compares else "The next value")
+        self.answers[1].setVisible(compares)
+        self.votes.setVisible(enumerates)
+        if (holder := first if compares else self.verdict) is not first.coverage.parent():  # where there is room
+            layout = holder.layout()
+            assert layout
+            layout.addWidget(first.coverage)
+        for part in (first.cards, first.coverage):
+            part.setVisible(not enumerates)
+        self.shares.show_result(result)
+        if enumerates:
+            self._show_votes(result)
+            return
+        for answer, side in zip(self.answers, result.sides, strict=False):
+            answer.show_side(result, side, sentence(side.verdict()) if compares else result.summary(), fresh)
+
+    def _show_votes(self, result: Prediction) -> None:
+        enumerated = result.enumerated
+        summary = result.summary().removesuffix(enumerated.advice)  # here a button gives the advice
+        self.answers[0].terms.show_terms(result.sequence, [each.value for each in result.next[:1]], summary)
+        self.rivals.show_table(enumerated.rivals_table())
+        if (voters := enumerated.voters_table(MOST_VALUES)).rows != (self.voters.table and self.voters.table.rows):
+            self.voters.show_records([])
+            self.voters.show_table(voters)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.answers[0].note.setText(" · ".join(self.pace()))
+
+    def pace(self) -> list[str]:
+        if self.working:
+            doing = "paused" if self.paused else "searching" if self.content else "getting ready"
+            return [doing, *super().pace()]
+        return super().pace() + ["Start searches on"] * bool(self.content and not self.result.finished)
+
+    def shown_off(self) -> list[QWidget]:
+        return [panel for panel in super().shown_off() if panel is not self.progress]
+
+    # Following the user.
+
+    def start(self, anew: bool = False, by_user: bool = True) -> None:
+        """The usual search is so short that its results are not worth a question, whoever started it."""
+        self._typing.stop()
+        super().start(anew, by_user)
+        self._by_user &= (self.result.settings.seconds or float("inf")) > SECONDS
+
+    def stop(self) -> None:
+        self._typing.stop()
+        super().stop()
+
+    def shut_down(self) -> None:
+        self._typing.stop()
+        super().shut_down()
+
+    def _edited(self, name: str) -> None:
+        """No complaint is made in the middle of a number."""
+        if name in (*ASKED, "primitives"):
+            self.complaint.say()
+            self._typing.start()
+
+    def _follow_form(self) -> None:
+        """It never asks. Results that would be a loss stay until the user presses Enter."""
+        if not self.sequence_field.text().strip():
+            return
+        try:
+            settings = self.form.read()
+        except InputError as error:
+            self.complaint.say(next(filter(None, map(self.form.problem_with, ASKED)), error))
+            return
+        if settings == self.result.settings and (self.content or self.working):
+            return
+        if self.modified:
+            self.complaint.say(KEPT)
+        else:
+            self.start(anew=True, by_user=False)
+
+    def _enter(self) -> None:
+        if not self.working or self._typing.isActive() or self.complaint.text():
+            self.start(by_user=False)
+
+    def _toggle_settings(self) -> None:
+        self.drawer.setVisible(self.drawer.isHidden())
+
+    def _search_further(self) -> None:
+        texts = self.form.texts()
+        self.start_with({name: texts[name] for name in ("sequence", "primitives") if name in texts})
