@@ -29,8 +29,8 @@ def without_dead_code(blocks: list[Block]) -> dict[Block, set[Value]]:
     return leaving
 
 
-def allocate(blocks: list[Block]) -> int:
-    """Renames each variable to the address of its cell, as in "-1", and gives the number of cells."""
+def allocate(blocks: list[Block]) -> None:
+    """Renames each variable to the name of its cell."""
     conflicts, copies = _conflicts(blocks)
     groups = {name: [name] for name in conflicts}
     for target, source in reversed(copies):  # those in loops come late, and are the best to lose
@@ -42,7 +42,7 @@ def allocate(blocks: list[Block]) -> int:
     for name, group in groups.items():
         if name not in cells:
             taken = {cells.get(other) for member in group for other in conflicts[member]}
-            cells.update(dict.fromkeys(group, next(cell for i in count(1) if (cell := str(-i)) not in taken)))
+            cells.update(dict.fromkeys(group, next(cell for i in count(1) if (cell := str(i)) not in taken)))
     for block in blocks:
         renamed = [
             Statement(operator, cells.get(target, ""), tuple([cells.get(each, each) for each in operands]))
@@ -50,16 +50,14 @@ def allocate(blocks: list[Block]) -> int:
         ]
         block.statements = [each for each in renamed if each.operator != COPY or each.operands != (each.target,)]
         block.test = tuple(cells.get(each, each) for each in block.test)
-    return len(set(cells.values()))
 
 
 def _conflicts(blocks: list[Block]) -> tuple[dict[str, set[str]], list[tuple[str, str]]]:
     """For each variable, those that cannot share its cell. Also the copies, which vanish if their ends do share."""
     leaving = without_dead_code(blocks)
     conflicts: dict[str, set[str]] = defaultdict(set)
+    conflicts.update({each.target: set() for block in blocks for each in block.statements if each.target})
     copies = []
-    for block in blocks:
-        conflicts.update({each.target: conflicts[each.target] for each in block.statements if each.target})
     for block in blocks:
         live = {each for each in leaving[block] if isinstance(each, str)}
         for operator, target, operands in reversed(block.statements):

@@ -8,7 +8,7 @@ Known = dict[str, Bounds]  # a variable that is missing may hold anything
 ANY = (-WIDEST, WIDEST)
 
 
-def known_on_entry(blocks: list[Block], limit: int) -> dict[Block, Known]:
+def _known_on_entry(blocks: list[Block], limit: int) -> dict[Block, Known]:
     """What holds as each block begins. One that is missing never runs. Results saturate at ±`limit`."""
     before = predecessors(blocks)
     entering: dict[Block, Known] = {blocks[0]: {}}
@@ -21,7 +21,7 @@ def known_on_entry(blocks: list[Block], limit: int) -> dict[Block, Known]:
             known = dict(entering[block])
             for statement in block.statements:
                 if statement.target:
-                    known[statement.target] = _result(statement, known, limit)
+                    known[statement.target] = result_of(statement, known, limit)
             for successor, arriving in _ways_on(block, known):
                 old = entering.get(successor)
                 new = arriving if old is None or len(before[successor]) == 1 else _widened(old, arriving)
@@ -31,20 +31,43 @@ def known_on_entry(blocks: list[Block], limit: int) -> dict[Block, Known]:
     return entering
 
 
-def fold(blocks: list[Block], limit: int) -> None:
-    """Puts constants in place of the variables that must hold them, and a jump in place of a test that is settled."""
-    for block, entering in known_on_entry(blocks, limit).items():
+def fold(blocks: list[Block], limit: int) -> bool:
+    """Puts constants in place of the variables that must hold them, and a jump in place of a test that is settled.
+
+    Says whether a jump was led past a test, after which more may be known.
+    """
+    shortcuts = False
+    for block, entering in _known_on_entry(blocks, limit).items():
         known, statements = dict(entering), []
         for operator, target, operands in block.statements:
-            statement = Statement(operator, target, tuple(_constant(each, known) for each in operands))
+            statement = Statement(operator, target, tuple([_constant(each, known) for each in operands]))
             if operator != PRINT:
-                low, high = known[target] = _result(statement, known, limit)
+                low, high = known[target] = result_of(statement, known, limit)
                 statement = Statement(COPY, target, (low,)) if low == high else _without_unit(statement)
             statements.append(statement)
         block.statements = statements
-        if block.test and len(ways := _ways_on(block, known)) == 1:
-            block.go_to(ways[0][0])
-        block.test = tuple(_constant(each, known) for each in block.test)
+        ways = _ways_on(block, known)
+        ends = [_past_settled_tests(successor, arriving, statements[-1:]) for successor, arriving in ways]
+        shortcuts |= ends != [successor for successor, _ in ways]
+        if len(ends) == 1:
+            block.go_to(ends[0])
+        elif ends:
+            block.taken, block.following = ends
+            block.test = tuple(_constant(each, known) for each in block.test)
+    return shortcuts
+
+
+def _past_settled_tests(block: Block, known: Known, last: list[Statement]) -> Block:
+    """Where the run is bound to go from that block, as when a function has just returned 0 to an `if`."""
+    equal = [{each.target, *each.operands} for each in last if each.operator == COPY]
+    passed = set()
+    while block.taken and not block.statements and block not in passed:
+        passed.add(block)
+        ways = [block.taken] if set(block.test) in equal else [way for way, _ in _ways_on(block, known)]
+        if len(ways) != 1:
+            break
+        block = ways[0]
+    return block
 
 
 def _bounds(value: Value, known: Known) -> Bounds:
@@ -64,7 +87,8 @@ def _without_unit(statement: Statement) -> Statement:
     return statement
 
 
-def _result(statement: Statement, known: Known, limit: int) -> Bounds:
+def result_of(statement: Statement, known: Known, limit: int) -> Bounds:
+    """The bounds of what a statement writes."""
     operator, _, operands = statement
     low, high = _bounds(operands[0], known)
     if operator != COPY:

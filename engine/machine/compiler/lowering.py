@@ -7,7 +7,7 @@ from itertools import count
 from levinscope.engine.machine.compiler.blocks import COPY, PRINT, Block, InexpressibleError, Statement, Value
 from levinscope.engine.machine.compiler.selection import Selector
 from levinscope.engine.machine.compiler.substitutes import FUNCTIONS, SUBSTITUTES
-from levinscope.engine.machine.compiler.syntax import OPERATORS, bound_in, constant, in_order, refusal
+from levinscope.engine.machine.compiler.syntax import OPERATORS, assigned_in, constant, in_order, refusal
 
 WEIGHT_NUMBER = "#weight"  # the variable that counts the weights, in a set that writes them by number
 
@@ -203,9 +203,12 @@ class Lowering:
         function, caller, end = self.functions[name], self.scope, Block()
         if name in ("min", "max") and len(arguments) > 2:
             arguments = [self.call(name, arguments[:-1]), arguments[-1]]
-        self.scope = scope = Scope({each: self.temporary() for each in bound_in(function)}, self.temporary(), end)
+        self.scope = scope = Scope({each: self.temporary() for each in assigned_in(function)}, self.temporary(), end)
         for parameter, argument in zip(function.args.args, arguments, strict=True):
-            self.copy(scope.names[parameter.arg], argument)
+            if parameter.arg in scope.names or isinstance(argument, int):
+                self.copy(scope.names.setdefault(parameter.arg, self.temporary()), argument)
+            else:  # a function cannot change its caller's variables, so it needs no copy
+                scope.names[parameter.arg] = argument
         self.calls.append(name)
         self.run(function.body)
         self.calls.pop()

@@ -20,8 +20,8 @@ def ordered(blocks: list[Block]) -> list[Block]:
         return last is not block
 
     rank = {block: place for place, block in enumerate(blocks)}
-    # A test that cannot be turned has one way only to save a jump, so it chooses first.
-    for block in sorted(blocks, key=lambda each: (_can_turn(each), not each.test, rank[each])):
+    # Whichever block goes without its jump, it saves the same. A test that can be turned has two ways, so it waits.
+    for block in sorted(blocks, key=lambda each: (_can_turn(each), rank[each])):
         if not join(block, block.following) and _can_turn(block) and join(block, block.taken):
             _turn(block)
     order = []

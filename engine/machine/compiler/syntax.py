@@ -21,10 +21,9 @@ def constant(node: ast.expr) -> int | None:
 
 
 @lru_cache(64)
-def bound_in(function: ast.FunctionDef) -> list[str]:
-    """The names that are local to a function."""
-    stored = [each.id for each in ast.walk(function) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)]
-    return [*(parameter.arg for parameter in function.args.args), *stored]
+def assigned_in(node: ast.stmt) -> tuple[str, ...]:
+    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+    return tuple(each.id for each in names if isinstance(each.ctx, ast.Store))
 
 
 def in_order(targets: list[ast.expr], values: list[ast.expr]) -> Iterator[tuple[ast.expr, ast.expr, bool]]:

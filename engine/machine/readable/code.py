@@ -2,7 +2,7 @@
 
 The code writes the same weights as the machine does with the same settings. It is made in steps: `lifting` spells out
 what each instruction does, `ranges` and `trial` drop what never happens, `simplifying` drops what does not matter,
-`structuring` finds the loops and branches, and `printing` writes them down.
+`inlining` joins steps into formulas, `structuring` finds the loops and branches, and `printing` writes them down.
 """
 
 from collections.abc import Mapping, Sequence

@@ -8,7 +8,18 @@ from typing import TypeAlias
 
 from levinscope.engine.machine.readable import graph as g
 from levinscope.engine.machine.readable.graph import Assign, Block, Graph, Guard
-from levinscope.engine.machine.readable.terms import CAP, CHOICE, FLOOR, ITEM, MEANINGS, NEGATE, Term, applied
+from levinscope.engine.machine.readable.terms import (
+    CAP,
+    CHOICE,
+    FLOOR,
+    ITEM,
+    MEANINGS,
+    NEGATE,
+    Applied,
+    Term,
+    applied,
+    negated,
+)
 from levinscope.engine.machine.settings import LIMITS, Machine
 
 Range: TypeAlias = tuple[int, int]  # the least and the greatest value
@@ -20,20 +31,38 @@ def folded(graph: Graph, machine: Machine) -> Graph:
     folding = _Folding(machine)
     entries: dict[int, Ranges] = {g.START: {}}
     blocks: Graph = {}
+    arriving: dict[tuple[int, int], Ranges] = {}  # on the way from one block to another
     waiting, queued = [g.START], {g.START}
     while waiting:
         queued.remove(key := heapq.heappop(waiting))
         ranges = dict(entries[key])
         blocks[key] = folding.block(graph[key], ranges)
-        for successor in blocks[key].successors:
+        condition = blocks[key].condition
+        for successor, holding in zip(blocks[key].successors, (condition, negated(condition)), strict=False):
             if successor == g.END:
                 continue
-            known = entries.get(successor)
-            entries[successor] = ranges if known is None else folding.joined(known, ranges, widen=successor <= key)
+            known, more = entries.get(successor), folding.narrowed(ranges, holding)
+            arriving[key, successor] = more if len(set(blocks[key].successors)) > 1 else ranges
+            entries[successor] = more if known is None else folding.joined(known, more, widen=successor <= key)
             if entries[successor] != known and successor not in queued:
                 queued.add(successor)
                 heapq.heappush(waiting, successor)
+    _test_first(blocks, arriving, folding)
     return dict(sorted(blocks.items()))
+
+
+def _test_first(graph: Graph, arriving: dict[tuple[int, int], Ranges], folding: "_Folding") -> None:
+    """A loop that tests at its end is entered at that test, if it must pass then. So it can be written as `while`."""
+    for header, before in g.predecessors(graph).items():
+        if len(before) != 2 or not (outside := min(before)) < header <= max(before):
+            continue
+        last, ranges = graph[max(before)], arriving.get((outside, header))
+        if len(set(last.successors)) < 2 or (key := last.addresses[0]) in graph or ranges is None:
+            continue
+        if folding.term(last.condition, ranges)[0] == int(last.successors[0] == header):
+            graph[key] = Block([], last.successors, last.condition, last.addresses)
+            last.lead_to(key)
+            graph[outside].successors = tuple(key if each == header else each for each in graph[outside].successors)
 
 
 class _Folding:
@@ -48,13 +77,24 @@ class _Folding:
         return self.widest.get(name, self.of_a_cell)
 
     def joined(self, known: Ranges, more: Ranges, widen: bool) -> Ranges:
-        """Around a loop, a range that grows at all grows to its bound, so that the analysis ends soon."""
+        """Around a loop, a range that grows at all grows to 1, to 0 or to its bound, so the analysis ends soon."""
         both = {}
         for name in known.keys() & more.keys():
             (low, high), (new_low, new_high) = known[name], more[name]
             least, most = self.bounds(name) if widen else more[name]
+            least = max(least, min(new_low, 1)) if new_low >= 0 else least
             both[name] = least if new_low < low else low, most if new_high > high else high
         return both
+
+    def narrowed(self, ranges: Ranges, condition: Term) -> Ranges:
+        """The ranges where the condition holds."""
+        if not isinstance(condition, Applied) or condition.operator not in ("<", "<=", ">", ">="):
+            return ranges
+        small, large = condition.parts if "<" in condition.operator else condition.parts[::-1]
+        gap = "=" not in condition.operator
+        (low, high), (least, most) = self.term(small, ranges)[1], self.term(large, ranges)[1]
+        narrower = {small: (low, min(high, most - gap)), large: (max(least, low + gap), most)}
+        return ranges | {name: span for name, span in narrower.items() if isinstance(name, str) and span[0] <= span[1]}
 
     def block(self, block: Block, ranges: Ranges) -> Block:
         """Simplifies a block that is entered with these ranges, and leaves in them those at its end."""
@@ -79,7 +119,7 @@ class _Folding:
         if isinstance(condition, int):
             simpler.lead_to(block.successors[not condition])
             return simpler
-        return Block(simpler.statements, block.successors, condition, block.addresses)
+        return Block(simpler.statements, block.successors, _as_people_ask(condition, simpler, ranges), block.addresses)
 
     def term(self, term: Term, ranges: Ranges) -> tuple[Term, Range]:
         if isinstance(term, int):
@@ -98,6 +138,16 @@ class _Folding:
         simpler = term if parts == term.parts else applied(sign, *parts)
         low, high = (simpler, simpler) if isinstance(simpler, int) else _range(sign, x, y)
         return low if low == high else simpler, (low, high)
+
+
+def _as_people_ask(condition: Applied | str, block: Block, ranges: Ranges) -> Term:
+    """The machine asks whether a remainder is at most 0, where people ask whether it is 0."""
+    if isinstance(condition, Applied) and isinstance(name := condition.parts[0], str):
+        values = [each.value for each in block.statements if isinstance(each, Assign) and each.target == name]
+        if values and isinstance(values[-1], Applied) and values[-1].operator == "%" and ranges[name][0] == 0:
+            usual = {applied("<=", name, 0): applied("==", name, 0), applied(">=", name, 1): applied("!=", name, 0)}
+            return usual.get(condition, condition)
+    return condition
 
 
 def _range(sign: str, x: Range, y: Range) -> Range:

@@ -2,6 +2,7 @@
 
 from levinscope.engine.machine.readable import graph as g
 from levinscope.engine.machine.readable.graph import Assign, Block, Graph, Statement
+from levinscope.engine.machine.readable.inlining import inline
 from levinscope.engine.machine.readable.terms import (
     Term,
     either,
@@ -42,6 +43,8 @@ def simplified(graph: Graph) -> Graph:
     for key, live in _live_at_ends(graph).items():
         if len(shorter := _needed(_with_offsets(graph[key].statements), live)) < len(graph[key].statements):
             graph[key].statements = shorter
+    for key, live in _live_after(graph).items():
+        inline(graph[key], live)
     return graph
 
 
@@ -108,6 +111,12 @@ def _live_at_ends(graph: Graph) -> dict[int, set[str]]:
                 live[earlier] |= at_start
                 waiting[earlier] = None
     return live
+
+
+def _live_after(graph: Graph) -> dict[int, set[str]]:
+    """The same after its condition as well."""
+    at_start = {key: _sweep(graph[key].statements, live)[1] for key, live in _live_at_ends(graph).items()}
+    return {key: {name for to in block.successors for name in at_start.get(to, ())} for key, block in graph.items()}
 
 
 def _needed(statements: list[Statement], live: set[str]) -> list[Statement]:

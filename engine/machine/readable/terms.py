@@ -85,7 +85,18 @@ def either(first: Term, second: Term) -> Term:
         x, y = first.parts
         if second in (Applied(MIRRORED[first.operator], (x, y)), Applied(first.operator, (y, x))):
             return Applied("!=", (x, y))
+    if (differs := _excluding(first, second)) or (differs := _excluding(second, first)):
+        return differs
     return applied("or", first, second)
+
+
+def _excluding(low: Term, high: Term) -> Term | None:
+    """`a < 3 or a >= 4` is `a != 3`, and so are its other spellings."""
+    match low, high:
+        case Applied("<" | "<=" as under, (x, int(most))), Applied(">" | ">=" as over, (y, int(least))) if x == y:
+            missing = most + (under == "<=")
+            return Applied("!=", (x, missing)) if missing == least - (over == ">=") else None
+    return None
 
 
 def subterms(term: Term) -> list[Term]:
