@@ -45,7 +45,7 @@ def test_a_typed_sequence_gets_its_rule_and_a_double_click_steps_it(user, view):
     assert list(user.view.run.cells) == best.program and user.view.run.machine == view.result.machine
     user.press("step")
     assert user.tick == 1
-    assert user.view.program.continuation(2) == [142, 149]
+    assert user.view.program.continuation(1) == [best.continuation[-1] + 7]
 
 
 def test_the_keys_reach_every_explanation(user, view):
