@@ -50,7 +50,8 @@ class Program:
         count = self.machine.weight_count
         if count + more > LIMITS["weight_count"][1]:
             return []
-        longer = replace(self.machine, weight_count=count + more, max_steps=64 * (count + more))
+        steps = max(self.machine.max_steps, 64 * (count + more))
+        longer = replace(self.machine, weight_count=count + more, max_steps=steps)
         state = Run(self.listing().cells, longer).glance()
         written = takewhile(lambda index: state.touched[index], range(count, count + more))
         return [int(state.weights[index]) for index in written]

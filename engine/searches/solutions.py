@@ -7,9 +7,11 @@ from typing import Protocol, TypeVar
 
 from levinscope.engine.core.tables import Column, Table
 from levinscope.engine.machine.assembly import as_cells
+from levinscope.engine.machine.prefix_code import tape_bits
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import Task
+from levinscope.engine.searches.propose.listing import listing_bits, stores_the_numbers
 from levinscope.engine.searches.targets import machine_json
 
 
@@ -46,20 +48,33 @@ def solutions_table(
         allowed = machine.allowing(getattr(solution, "time_limit", machine.max_steps))
         return Program.of_cells(solution.program, allowed, task)
 
+    def bits(solution: F) -> float:
+        return bits_of(tuple(solution.program), machine)
+
+    def is_list(solution: F) -> bool:
+        """A program that gets weights right which it was never shown is no list."""
+        return task.shows_all and is_no_rule(tuple(solution.program), task.target, machine)
+
     def verdict(solution: F) -> str:
+        if is_list(solution):
+            return "stores the numbers" if bits(solution) >= listing_bits(task.target, machine) else "close to a list"
         return "✓ " * solution.generalizes + task.verdict(solution.generalizes)
 
+    def colour(solution: F) -> str:
+        return "next" if solution.generalizes and not is_list(solution) else "faint"
+
     def goes_on(solution: F) -> str:
-        return _continuation(tuple(solution.program), machine)
+        return as_cells(continuation_of(tuple(solution.program), machine)) or "no further"
 
     columns: list[Column[F]] = [
         program_column(lambda solution: solution.program),
-        Column("Verdict", lambda s: s.generalizes, verdict, True, colour=_verdict_colour, key="generalizes"),
+        Column("Verdict", lambda s: s.generalizes, verdict, True, colour=colour, key="generalizes"),
     ]
     if task.shows_all:
         columns.append(Column("Goes on", lambda _: 0, goes_on, True, "Its next weights, were there more", costly=True))
     if "phase" not in kind.__annotations__:
         columns.append(Column("Cells", lambda solution: len(solution.program)))
+    columns.append(Column("Bits", bits, "{:.1f}", about="Its length in the prefix code for tapes, data included"))
     for name, (head, text, about) in METRICS.items():
         if name in kind.__annotations__:
             columns.append(Column(head, attrgetter(name), text, about=about, key=name))
@@ -74,13 +89,20 @@ def program_column(cells: Callable[[Row], Sequence[int]], head: str = "Program")
     return Column(head, lambda row: (len(cells(row)), cells(row)), lambda row: as_cells(cells(row)), left=True)
 
 
-def _verdict_colour(solution: Found) -> str:
-    return "next" if solution.generalizes else "faint"
+@lru_cache(512)
+def bits_of(cells: tuple[int, ...], machine: Machine) -> float:
+    return tape_bits(cells, machine.instructions)
 
 
 @lru_cache(512)
-def _continuation(cells: tuple[int, ...], machine: Machine) -> str:
-    return as_cells(Program.of_cells(cells, machine).continuation()) or "no further"
+def is_no_rule(cells: tuple[int, ...], shown: tuple[int, ...], machine: Machine) -> bool:
+    """Whether a program that fits merely stores the first weights, which the examples show, if they show any."""
+    return bool(shown) and stores_the_numbers(cells, shown, machine)
+
+
+@lru_cache(512)
+def continuation_of(cells: tuple[int, ...], machine: Machine) -> tuple[int, ...]:
+    return tuple(Program.of_cells(cells, machine).continuation())
 
 
 @lru_cache(512)

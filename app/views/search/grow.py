@@ -1,4 +1,4 @@
-"""Incremental search: how far the best program gets, and the shortest found."""
+"""Incremental search: how far the best program gets, and the best found."""
 
 from levinscope.app.frame.job_view import JobView
 from levinscope.app.ui.widgets import Panel
@@ -16,14 +16,14 @@ class GrowView(JobView[GrowSettings, Growth]):
         super().__init__(GROW, {"target": TargetEditor})
         self._shown: tuple[list[int], list[Grown]] = [], []
         self.weights = Weights()
-        self.solutions = Solutions("The shortest programs found will be listed here.")
+        self.solutions = Solutions("The best programs found will be listed here.")
         self.solutions.opening.connect(self.opening)
-        self.arrange((Panel("Furthest so far", self.weights), 240), (Panel("Shortest found", self.solutions), 300))
+        self.arrange((Panel("Furthest so far", self.weights), 240), (Panel("Best found", self.solutions), 300))
 
     def show_result(self, result: Growth, fresh: bool) -> None:
         if not fresh and self._shown == (result.furthest, result.solutions):
             return
         self._shown = result.furthest, result.solutions
-        run = Run(result.solutions[0].program if result.solutions else result.furthest, result.machine)
+        run = Run(result.best_first[0].program if result.solutions else result.furthest, result.machine)
         self.weights.show_moment(Moment(run, run.glance()), result.task)
         self.solutions.show_table(result.solutions_table(), fresh=True)  # the list is sorted anew, not extended

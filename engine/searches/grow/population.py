@@ -1,7 +1,7 @@
 """What one round of annealing hands to the next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from levinscope.engine.core.errors import whole
 from levinscope.engine.searches.grow.genome import Genome
@@ -47,11 +47,14 @@ class Population:
         return [attempt.genome for attempt in self.pool] + [partial.genome for partial in self.partials]
 
     def after_round(self, attempts: Sequence[Attempt], partials: Sequence[Partial]) -> "Population":
+        promising = sorted([*partials, *self.partials[:2]], key=lambda partial: -partial.promise)[:4]
+        return Population(self.rounds + 1, self.joined_by(attempts).pool, tuple(promising))
+
+    def joined_by(self, attempts: Sequence[Attempt]) -> "Population":
         """Keeps those that no other beats in both progress and length, and then the furthest of the rest."""
         everyone = {attempt.cells: attempt for attempt in (*self.pool, *attempts)}.values()
         ranked = sorted(everyone, key=lambda attempt: (-attempt.right, len(attempt.cells), attempt.cells))
         front = [a for i, a in enumerate(ranked) if all(len(b.cells) > len(a.cells) for b in ranked[:i])]
         front.sort(key=lambda attempt: len(attempt.cells) - 2.5 * attempt.right)
         pool = tuple({a.cells: a for a in [*ranked[:2], *front[: POOL - 4], *ranked]}.values())[:POOL]
-        promising = sorted([*partials, *self.partials[:2]], key=lambda partial: -partial.promise)[:4]
-        return Population(self.rounds + 1, pool, tuple(promising))
+        return replace(self, pool=pool)

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 
 from levinscope.engine.core.domains import Choice, Several
 from levinscope.engine.core.errors import InputError, whole
+from levinscope.engine.core.method import Json
 from levinscope.engine.core.settings import seconds_setting, seed_setting, setting
 from levinscope.engine.core.tables import AnyTable, Table
 from levinscope.engine.core.text import counted
+from levinscope.engine.machine.assembly import as_cells
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
@@ -18,10 +21,12 @@ from levinscope.engine.searches.grow.genome import Genome
 from levinscope.engine.searches.grow.population import Population
 from levinscope.engine.searches.grow.vocabulary import Vocabulary, check_can_grow, vocabulary_of
 from levinscope.engine.searches.levin.results import SearchResult, SearchSettings
-from levinscope.engine.searches.solutions import solutions_table
+from levinscope.engine.searches.solutions import bits_of, continuation_of, is_no_rule, solutions_table
 
 LEVIN_LENGTH = 9
 MOST_ROUNDS = 10**9
+MOST_PROPOSED = 20  # rounds, all of which a search that is resumed must go through again
+TOLD = 4  # weights, of how the best goes on
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,24 @@ class GrowSettings(t.TargetSettings):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return vocabulary_of(self.machine)
+
+    @cached_property
+    def shown(self) -> tuple[int, ...]:
+        """The target's first weights, as far as each is an example by itself."""
+        alone = {example[0] for example in self.task.examples if len(example) == 1}
+        return self.task.target[: next(place for place in count() if place not in alone)]
+
+    def is_rule(self, program: Sequence[int]) -> bool:
+        """For a program that fits."""
+        return not is_no_rule(tuple(program), self.shown, self.machine)
+
+    def standing(self, solution: "Grown") -> tuple[bool, float]:
+        """The lowest is the best: rules before lists, and then the fewest bits.
+
+        The built-in tasks go by cells, in which their shortest known programs are measured.
+        """
+        size = len(solution.program) if self.task.name else bits_of(tuple(solution.program), self.machine)
+        return not self.is_rule(solution.program), size
 
     def for_levin_search(self) -> SearchSettings:
         """Growing begins with a Levin search, which finds the very short programs more surely."""
@@ -75,9 +98,11 @@ class Growth(t.TargetResult[GrowSettings]):
     levin_done: bool = False
     donors: tuple[Genome, ...] = ()  # the best for each task of the curriculum that has been learnt
     population: Population = field(default_factory=Population)  # for the task under way, as its round began
+    proposed: int = 0  # the finished rounds of the proposers
 
     def __post_init__(self) -> None:
         whole(self.rounds, "the number of rounds", 0, MOST_ROUNDS)
+        whole(self.proposed, "the number of the proposers' rounds", 0, MOST_PROPOSED)
         whole(self.right, "the number of examples that are right", 0, len(self.task.examples))
         Run(self.furthest, self.machine)  # checks its cells
         widest = max((abs(cell) for solution in self.solutions for cell in solution.program), default=0)
@@ -92,12 +117,28 @@ class Growth(t.TargetResult[GrowSettings]):
         """The one that is being learnt, or comes next."""
         return next(iter(self.settings.curriculum[len(self.donors) :]), None)
 
+    @cached_property
+    def best_first(self) -> list[Grown]:
+        return sorted(self.solutions, key=self.settings.standing)
+
     def summary(self) -> str:
         if self.levin_done and self.curriculum_task:
             return f"Learning {self.curriculum_task} first."
         if self.solutions:
-            return f"Round {self.rounds:,}: the shortest found has {counted(len(self.solutions[0].program), 'cell')}."
+            return f"Round {self.rounds:,}: {self._told(self.best_first[0].program)}."
         return f"Round {self.rounds:,}: the first {self.right:,} of {len(self.task.examples):,} examples are right."
+
+    def _told(self, best: list[int]) -> str:
+        size = f"{counted(len(best), 'cell')} and {bits_of(tuple(best), self.machine):.1f} bits"
+        if not self.settings.is_rule(best):
+            return f"no rule found. The best program found has {size}, and is little or no better than a list"
+        if self.task.name:
+            return f"the shortest rule found has {size}"
+        further = continuation_of(tuple(best), self.machine)[:TOLD] if self.task.shows_all else ()
+        return f"the best rule found has {size}" + f", and goes on {as_cells(further)}" * bool(further)
+
+    def derived(self) -> Json:
+        return super().derived() | {"best": self.best_first[0].program if self.solutions else None}
 
     def progress(self) -> float | None:
         return self.rounds / self.settings.rounds if self.settings.rounds else None
@@ -106,7 +147,7 @@ class Growth(t.TargetResult[GrowSettings]):
         return [self.solutions_table()]
 
     def solutions_table(self) -> Table[Grown]:
-        return solutions_table(self.task, self.machine, Grown, self.solutions, "Shortest found")
+        return solutions_table(self.task, self.machine, Grown, self.best_first, "Best found")
 
     def opened(self, solution: Grown) -> Program:
         return Program.of_cells(solution.program, self.machine, self.task)

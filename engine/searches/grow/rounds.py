@@ -48,8 +48,13 @@ class Rounds:
     def compile(self) -> None:
         next(self.chain(Population(), 0, effort=1))
 
+    @property
+    def examples(self) -> int:
+        """How many different ones there are."""
+        return len(self._examples.wanted)
+
     def solves(self, attempt: Attempt) -> bool:
-        return attempt.right == len(self._examples.wanted)
+        return attempt.right == self.examples
 
     def next_round(self, population: Population) -> Work[tuple[Population, list[Attempt]]]:
         """Yields the same population while the chains run, and last the next one, with this round's solutions."""

@@ -1,8 +1,11 @@
-"""Incremental search in its three stages: a short Levin search, the curriculum, and rounds on the target."""
+"""Incremental search in its three stages: a short Levin search, the curriculum, and rounds on the target.
+
+For a target of the user's own, prediction's proposers have a round before each of the first rounds of annealing.
+"""
 
 from contextlib import closing
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +15,16 @@ from levinscope.engine.core.method import Resources
 from levinscope.engine.machine.primitives import Status
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.tasks import task
-from levinscope.engine.searches.grow.population import Population
-from levinscope.engine.searches.grow.results import MOST_ROUNDS, Grown, Growth
+from levinscope.engine.searches.grow.population import Attempt, Population
+from levinscope.engine.searches.grow.results import MOST_PROPOSED, MOST_ROUNDS, Grown, Growth
 from levinscope.engine.searches.grow.rounds import Rounds
+from levinscope.engine.searches.grow.seeds import genome_of
 from levinscope.engine.searches.levin.phases import run_phases
 from levinscope.engine.searches.levin.results import SearchResult
+from levinscope.engine.searches.propose import rounds as propose
+from levinscope.engine.searches.propose.confirming import Confirmed
 
+LEAST_PROPOSED = 2  # rounds; after those, the proposers go on only while no rule is known
 CURRICULUM_ROUNDS = range(3, 13)  # for each of its tasks; it ends at the first of these that has a solution
 
 
@@ -36,10 +43,13 @@ class _Stages:
     def __init__(self, start: Growth, resources: Resources) -> None:
         self._result, self._settings, self._resources = start, start.settings, resources
         self._checked = cache(self._check)
+        self._proposals: list[list[Confirmed]] = []  # by round
 
     def run(self) -> Work[Growth]:
         self._rounds_on_target().compile()
         Run((), self._settings.machine).compile()
+        if self._wants_proposals():  # their first round compiles them, which must not use up the search's seconds
+            last(self._proposers_round())
         yield from [self._result] if self._result.levin_done else self._levin_search()
         while name := self._result.curriculum_task:
             yield from self._learn(name)
@@ -73,6 +83,8 @@ class _Stages:
     def _grow(self) -> Work[Growth]:
         rounds = self._rounds_on_target()
         while self._result.rounds < (self._settings.rounds or MOST_ROUNDS):
+            if self._wants_proposals():
+                yield from self._propose(rounds)
             with closing(rounds.next_round(self._result.population)) as slices:
                 for population, solved in slices:
                     if population is not self._result.population:
@@ -80,6 +92,38 @@ class _Stages:
                     for attempt in solved:
                         self._offer(attempt.cells)
                     yield self._result
+
+    def _wants_proposals(self) -> bool:
+        """On the built-in tasks, annealing alone is quicker."""
+        result, settings = self._result, self._settings
+        if settings.task.name or not settings.shown or result.proposed > min(result.rounds, MOST_PROPOSED - 1):
+            return False
+        return result.proposed < LEAST_PROPOSED or not any(settings.is_rule(each.program) for each in result.solutions)
+
+    @cached_property
+    def _proposers(self) -> propose.Rounds:
+        """They see only the weights that the examples show."""
+        return propose.Rounds(self._settings.shown, self._settings.machine)
+
+    def _proposers_round(self) -> Work[Growth]:
+        known = len(self._proposers.found)
+        with closing(self._proposers.next_round(self._resources.threads)) as slices:
+            for _ in slices:
+                yield self._result
+        self._proposals.append(self._proposers.found[known:])
+
+    def _propose(self, rounds: Rounds) -> Work[Growth]:
+        """The proposers cannot be saved, so after a break they first repeat the rounds that they had done."""
+        done, seeds = self._result.proposed, []
+        while len(self._proposals) <= done:
+            yield from self._proposers_round()
+        for found in self._proposals[done]:
+            self._offer(found.cells)
+            if self._checked(found.cells).solution and (genome := genome_of(found.cells, self._settings.machine)):
+                seeds.append(Attempt(rounds.examples, found.cells, genome))
+        population = self._result.population.joined_by(seeds)
+        self._result = replace(self._result, population=population, proposed=done + 1)
+        yield self._result
 
     def _rounds_on_target(self) -> Rounds:
         return Rounds(self._settings.task, self._settings.machine, self._result.donors, self._resources.threads)
@@ -91,13 +135,15 @@ class _Stages:
         )
 
     def _offer(self, cells: tuple[int, ...]) -> None:
-        """Only what a plain run confirms is listed."""
+        """Only what a plain run confirms is listed: the shortest in cells, and the best, however long it is."""
         listed, keep = self._result.solutions, self._settings.keep
-        if len(listed) >= keep > 0 and len(cells) > len(listed[-1].program):
+        if not (new := self._checked(cells).solution) or new in listed:
             return
-        if (new := self._checked(cells).solution) and new not in listed:
-            ranked = sorted([*listed, new], key=lambda solution: self._checked(tuple(solution.program)).rank)
-            self._result = replace(self._result, solutions=ranked[:keep])
+        ranked = sorted([*listed, new], key=lambda solution: self._checked(tuple(solution.program)).rank)
+        kept, best = ranked[:keep], min(ranked, key=self._settings.standing)
+        if kept and best not in kept and (keep > 1 or not self._settings.is_rule(kept[0].program)):
+            kept[-1] = best
+        self._result = replace(self._result, solutions=kept)
 
     def _check(self, cells: tuple[int, ...]) -> _Checked:
         wanted, end = self._settings.task, last(Run(cells, self._settings.machine).results())
