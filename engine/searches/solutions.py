@@ -57,7 +57,10 @@ def solutions_table(
 
     def verdict(solution: F) -> str:
         if is_list(solution):
-            return "stores the numbers" if bits(solution) >= listing_bits(task.target, machine) else "close to a list"
+            # A roundabout rule saves no bits either, and so is no evidence, but it does not hold the numbers.
+            holds_them = set(task.target) <= set(solution.program)
+            saves_nothing = bits(solution) >= listing_bits(task.target, machine)
+            return "stores the numbers" if holds_them and saves_nothing else "matches, but long"
         return "✓ " * solution.generalizes + task.verdict(solution.generalizes)
 
     def colour(solution: F) -> str:

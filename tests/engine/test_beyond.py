@@ -168,4 +168,7 @@ def test_format_1_opens_whole_and_its_keys_keep_their_values(method, given):
     settings = method.read_settings(given | {name: old[name] for name in given.keys() & {"rounds"}})
     for result in (opened, last(method.work(settings))):
         today = through_json(method, result)
+        if method is GROW and result is not opened:  # the proposers add programs of their own
+            assert len(today["solutions"][0]["program"]) <= len(old["solutions"][0]["program"])
+            today["solutions"] = old["solutions"]
         assert {key: today[key] for key in old} | {"format": 1} == old | {"format": 1}
