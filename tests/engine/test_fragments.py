@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import groupby, pairwise
 
 import pytest
 
@@ -51,6 +52,15 @@ PLAIN = {
     "reversal": lambda n, base: sum(d * base**place for place, d in enumerate(digits(n, base)[::-1])),
     "reread": lambda n, written, read: sum(d * read**place for place, d in enumerate(digits(n, written))),
     "xor": lambda a, b: a ^ b,
+    "power_modulo": pow,
+    "order": lambda base, m: next((e for e in range(1, m) if pow(base, e, m) == 1), m),
+    "is_form": lambda n, a, c: any(a * x * x + c * y * y == n for x in range(21) for y in range(21)),
+    "digit_occurrences": lambda n, base, digit: digits(n, base).count(digit),
+    "pair_occurrences": lambda n, base, pair: sum(b * base + a == pair for a, b in pairwise(digits(n, base))),
+    "digit_changes": lambda n, base, sign: sum((a > b) - (a < b) == sign for a, b in pairwise(digits(n, base))),
+    "run_count": lambda n, base: len(list(groupby(digits(n, base) or [0]))),
+    "largest_digit": lambda n, base: max(digits(n, base), default=0),
+    "leading_digit": lambda n, base: (digits(n, base) or [0])[-1],
 }
 
 

@@ -234,60 +234,37 @@ def valuation(n: int, base: int) -> int:
 
 
 @jitable
-def digit_sum(n: int, base: int) -> int:
-    total = 0
-    while n > 0:
-        total += n % base
-        n //= base
-    return total
-
-
-@jitable
-def digit_count(n: int, base: int) -> int:
-    count = 0
-    while n > 0:
-        count += 1
-        n //= base
-    return count
-
-
-@jitable
-def digit_product(n: int, base: int) -> int:
-    product = n % base
-    while n >= base:
-        n //= base
-        product *= n % base
+def power_modulo(base: int, exponent: int, modulus: int) -> int:
+    product = 1
+    while exponent > 0:
+        if exponent % 2 > 0:
+            product = product * base % modulus
+        base = base * base % modulus
+        exponent //= 2
     return product
 
 
 @jitable
-def reversal(n: int, base: int) -> int:
-    backwards = 0
-    while n > 0:
-        backwards = backwards * base + n % base
-        n //= base
-    return backwards
+def order(base: int, modulus: int) -> int:
+    """The least power of the base that leaves the remainder 1, and the modulus if there is none."""
+    exponent = 1
+    rest = base % modulus
+    while rest != 1 and exponent < modulus:
+        rest = rest * base % modulus
+        exponent += 1
+    return exponent
 
 
 @jitable
-def reread(n: int, written: int, read: int) -> int:
-    """The digits of n as written in one base, read in another."""
-    total = 0
-    place = 1
-    while n > 0:
-        total += n % written * place
-        place *= read
-        n //= written
-    return total
-
-
-@jitable
-def xor(a: int, b: int) -> int:
-    total = 0
-    place = 1
-    while a + b > 0:
-        total += (a + b) % 2 * place
-        place += place
-        a //= 2
-        b //= 2
-    return total
+def is_form(n: int, a: int, c: int) -> int:
+    """Whether n is a x² + c y² for some whole x and y."""
+    x = n
+    y = 0
+    while n >= 0:
+        while a * x * x > n:
+            x = (x + n // a // x) // 2
+        if a * x * x == n:
+            return 1
+        n -= c * (y + y + 1)
+        y += 1
+    return 0

@@ -11,7 +11,7 @@ import numpy as np
 
 from levinscope.engine.core.jit import jitable
 from levinscope.engine.machine.expressions import WIDEST
-from levinscope.engine.searches.propose import arithmetic as f
+from levinscope.engine.searches.propose import arithmetic, digits
 
 UNDEFINED = -(2**63)
 
@@ -37,34 +37,43 @@ class Fragment:
 
 # A fragment's code is its place here, which `_called` follows.
 FRAGMENTS = (
-    Fragment(f.power, 1, ((-(10**9), 10**9), (0, 200))),
-    Fragment(f.factorial, 2, ((0, 19),)),
-    Fragment(f.binomial, 2, ((0, 10**9), (0, 200))),
-    Fragment(f.fibonacci, 2, ((0, 86),)),
-    Fragment(f.gcd, 2, (_NATURAL, _NATURAL)),
-    Fragment(f.square_root, 2, ((0, 10**9),)),
-    Fragment(f.smallest_factor, 3, (_FACTORED,)),
-    Fragment(f.largest_factor, 3, (_FACTORED,)),
-    Fragment(f.is_prime, 3, ((0, 10**6),)),
-    Fragment(f.next_prime, 3, ((0, 10**6),)),
-    Fragment(f.previous_prime, 3, ((3, 10**6),)),
-    Fragment(f.nth_prime, 2, ((0, 200),)),
-    Fragment(f.prime_count, 3, ((0, 2000),)),
-    Fragment(f.factor_count, 3, (_FACTORED,)),
-    Fragment(f.distinct_factor_count, 3, (_FACTORED,)),
-    Fragment(f.factor_sum, 3, (_FACTORED,)),
-    Fragment(f.radical, 3, (_FACTORED,)),
-    Fragment(f.totient, 2, (_FACTORED,)),
-    Fragment(f.moebius, 3, (_FACTORED,)),
-    Fragment(f.divisor_count, 2, (_FACTORED,)),
-    Fragment(f.divisor_sum, 2, (_FACTORED,)),
-    Fragment(f.valuation, 2, ((1, WIDEST), _BASE)),
-    Fragment(f.digit_sum, 2, (_NATURAL, _BASE)),
-    Fragment(f.digit_count, 2, (_NATURAL, _BASE)),
-    Fragment(f.digit_product, 3, (_NATURAL, _BASE)),
-    Fragment(f.reversal, 2, ((0, WIDEST // 16), _BASE)),
-    Fragment(f.reread, 2, (_NATURAL, _BASE, _BASE)),
-    Fragment(f.xor, 3, ((0, WIDEST // 4), (0, WIDEST // 4))),
+    Fragment(arithmetic.power, 1, ((-(10**9), 10**9), (0, 200))),
+    Fragment(arithmetic.factorial, 2, ((0, 19),)),
+    Fragment(arithmetic.binomial, 2, ((0, 10**9), (0, 200))),
+    Fragment(arithmetic.fibonacci, 2, ((0, 86),)),
+    Fragment(arithmetic.gcd, 2, (_NATURAL, _NATURAL)),
+    Fragment(arithmetic.square_root, 2, ((0, 10**9),)),
+    Fragment(arithmetic.smallest_factor, 3, (_FACTORED,)),
+    Fragment(arithmetic.largest_factor, 3, (_FACTORED,)),
+    Fragment(arithmetic.is_prime, 3, ((0, 10**6),)),
+    Fragment(arithmetic.next_prime, 3, ((0, 10**6),)),
+    Fragment(arithmetic.previous_prime, 3, ((3, 10**6),)),
+    Fragment(arithmetic.nth_prime, 2, ((0, 200),)),
+    Fragment(arithmetic.prime_count, 3, ((0, 2000),)),
+    Fragment(arithmetic.factor_count, 3, (_FACTORED,)),
+    Fragment(arithmetic.distinct_factor_count, 3, (_FACTORED,)),
+    Fragment(arithmetic.factor_sum, 3, (_FACTORED,)),
+    Fragment(arithmetic.radical, 3, (_FACTORED,)),
+    Fragment(arithmetic.totient, 2, (_FACTORED,)),
+    Fragment(arithmetic.moebius, 3, (_FACTORED,)),
+    Fragment(arithmetic.divisor_count, 2, (_FACTORED,)),
+    Fragment(arithmetic.divisor_sum, 2, (_FACTORED,)),
+    Fragment(arithmetic.valuation, 2, ((1, WIDEST), _BASE)),
+    Fragment(digits.digit_sum, 2, (_NATURAL, _BASE)),
+    Fragment(digits.digit_count, 2, (_NATURAL, _BASE)),
+    Fragment(digits.digit_product, 3, (_NATURAL, _BASE)),
+    Fragment(digits.reversal, 2, ((0, WIDEST // 16), _BASE)),
+    Fragment(digits.reread, 2, (_NATURAL, _BASE, (-1, 16))),
+    Fragment(digits.xor, 3, ((0, WIDEST // 4), (0, WIDEST // 4))),
+    Fragment(arithmetic.power_modulo, 6, ((-(10**9), 10**9), _NATURAL, (2, 10**9))),
+    Fragment(arithmetic.order, 6, ((-1000, 1000), (1, 2000))),
+    Fragment(arithmetic.is_form, 6, ((0, 10**7), (1, 1000), (1, 10**6))),
+    Fragment(digits.digit_occurrences, 6, (_NATURAL, _BASE, (0, 15))),
+    Fragment(digits.pair_occurrences, 6, (_NATURAL, _BASE, (0, 255))),
+    Fragment(digits.digit_changes, 6, (_NATURAL, _BASE, (-1, 1))),
+    Fragment(digits.run_count, 6, (_NATURAL, _BASE)),
+    Fragment(digits.largest_digit, 6, (_NATURAL, _BASE)),
+    Fragment(digits.leading_digit, 6, (_NATURAL, _BASE)),
 )
 CODES = {fragment.name: code for code, fragment in enumerate(FRAGMENTS)}
 
@@ -135,57 +144,75 @@ def _overflows(code: int, a: int, b: int, c: int) -> bool:
 def _called(code: int, a: int, b: int, c: int) -> int:
     """A chain of tests, since a kernel cannot keep functions in a table."""
     if code == 0:
-        return f.power(a, b)
+        return arithmetic.power(a, b)
     if code == 1:
-        return f.factorial(a)
+        return arithmetic.factorial(a)
     if code == 2:
-        return f.binomial(a, b)
+        return arithmetic.binomial(a, b)
     if code == 3:
-        return f.fibonacci(a)
+        return arithmetic.fibonacci(a)
     if code == 4:
-        return f.gcd(a, b)
+        return arithmetic.gcd(a, b)
     if code == 5:
-        return f.square_root(a)
+        return arithmetic.square_root(a)
     if code == 6:
-        return f.smallest_factor(a)
+        return arithmetic.smallest_factor(a)
     if code == 7:
-        return f.largest_factor(a)
+        return arithmetic.largest_factor(a)
     if code == 8:
-        return f.is_prime(a)
+        return arithmetic.is_prime(a)
     if code == 9:
-        return f.next_prime(a)
+        return arithmetic.next_prime(a)
     if code == 10:
-        return f.previous_prime(a)
+        return arithmetic.previous_prime(a)
     if code == 11:
-        return f.nth_prime(a)
+        return arithmetic.nth_prime(a)
     if code == 12:
-        return f.prime_count(a)
+        return arithmetic.prime_count(a)
     if code == 13:
-        return f.factor_count(a)
+        return arithmetic.factor_count(a)
     if code == 14:
-        return f.distinct_factor_count(a)
+        return arithmetic.distinct_factor_count(a)
     if code == 15:
-        return f.factor_sum(a)
+        return arithmetic.factor_sum(a)
     if code == 16:
-        return f.radical(a)
+        return arithmetic.radical(a)
     if code == 17:
-        return f.totient(a)
+        return arithmetic.totient(a)
     if code == 18:
-        return f.moebius(a)
+        return arithmetic.moebius(a)
     if code == 19:
-        return f.divisor_count(a)
+        return arithmetic.divisor_count(a)
     if code == 20:
-        return f.divisor_sum(a)
+        return arithmetic.divisor_sum(a)
     if code == 21:
-        return f.valuation(a, b)
+        return arithmetic.valuation(a, b)
     if code == 22:
-        return f.digit_sum(a, b)
+        return digits.digit_sum(a, b)
     if code == 23:
-        return f.digit_count(a, b)
+        return digits.digit_count(a, b)
     if code == 24:
-        return f.digit_product(a, b)
+        return digits.digit_product(a, b)
     if code == 25:
-        return f.reversal(a, b)
+        return digits.reversal(a, b)
     if code == 26:
-        return f.reread(a, b, c)
-    return f.xor(a, b)
+        return digits.reread(a, b, c)
+    if code == 27:
+        return digits.xor(a, b)
+    if code == 28:
+        return arithmetic.power_modulo(a, b, c)
+    if code == 29:
+        return arithmetic.order(a, b)
+    if code == 30:
+        return arithmetic.is_form(a, b, c)
+    if code == 31:
+        return digits.digit_occurrences(a, b, c)
+    if code == 32:
+        return digits.pair_occurrences(a, b, c)
+    if code == 33:
+        return digits.digit_changes(a, b, c)
+    if code == 34:
+        return digits.run_count(a, b)
+    if code == 35:
+        return digits.largest_digit(a, b)
+    return digits.leading_digit(a, b)
