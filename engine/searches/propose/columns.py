@@ -2,9 +2,12 @@
 
 import ast
 import re
-from collections.abc import Callable, Mapping
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from math import log2
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +17,8 @@ from levinscope.engine.searches.propose.fragments import CODES, FRAGMENTS, UNDEF
 SLICE = 1_500_000  # the work in one slice of a proposer; a unit is about one arithmetic operation on one value
 NODE_WORK = 400  # what NumPy needs for an operation, however short the arrays
 GROWING_WORK = 600_000  # of growing a bank once
+
+T = TypeVar("T")
 
 _OPERATIONS: dict[object, Callable[..., Ints]] = {
     ast.Add: np.add,
@@ -30,6 +35,7 @@ _OPERATIONS: dict[object, Callable[..., Ints]] = {
     ast.Lt: np.less,
     ast.LtE: np.less_equal,
     ast.Gt: np.greater,
+    ast.IfExp: np.where,
     "abs": np.abs,
     "min": np.minimum,
     "max": np.maximum,
@@ -129,9 +135,21 @@ def _parts(node: ast.expr) -> tuple[object, list[ast.expr]]:
             return type(connective), [left, right]
         case ast.Compare(left, [comparison], [right]):
             return type(comparison), [left, right]
+        case ast.IfExp(test, body, otherwise):
+            return ast.IfExp, [test, body, otherwise]
         case ast.Call(ast.Name(name), operands):
             return name, operands
     raise ValueError(f"cannot evaluate {ast.unparse(node)}")
+
+
+def in_turns(searches: Sequence[Iterator[T]]) -> Iterator[T]:
+    """One item of each in turn, until all have ended. A search that is listed twice has two turns."""
+    waiting = deque(searches)
+    while waiting:
+        search = waiting.popleft()
+        for item in islice(search, 1):
+            waiting.append(search)
+            yield item
 
 
 def bits_of(text: str) -> float:

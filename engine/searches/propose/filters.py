@@ -6,7 +6,7 @@ from math import gcd
 
 import numpy as np
 
-from levinscope.engine.searches.propose.columns import Calculator
+from levinscope.engine.searches.propose.columns import Calculator, in_turns
 from levinscope.engine.searches.propose.conditions import FIRST_TEMPLATES, TEMPLATES, solve_templates
 from levinscope.engine.searches.propose.conjunctions import Separation
 from levinscope.engine.searches.propose.enumerated_conditions import enumerate_conditions
@@ -26,14 +26,7 @@ def propose(targets: Sequence[Terms]) -> Iterator[list[Proposal]]:
     for each in filters:
         yield from each.proposals(solve_templates(each.separation, FIRST_TEMPLATES))
     searches = [each.proposals(each.search()) for each in filters]
-    while searches:
-        # The first search has every other slice.
-        for search in [each for other in searches[1:] for each in (searches[0], other)] or searches[:]:
-            found = next(search, None)
-            if found is not None:
-                yield found
-            elif search in searches:
-                searches.remove(search)
+    yield from in_turns(searches[:1] * OTHER_TARGETS + searches[1:])
 
 
 def _filters(target: int, terms: Terms, calculator: Calculator) -> Iterator["Filter"]:
