@@ -11,6 +11,7 @@ from levinscope.engine.machine.settings import Machine
 from levinscope.engine.methods import METHODS
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 from levinscope.engine.searches.predict.methods import PREDICT
+from levinscope.engine.searches.propose.columns import Calculator
 from levinscope.engine.slim.scale import GeneratedNet
 
 
@@ -21,6 +22,7 @@ def kernels() -> dict[str, Callable[[], object]]:
         "the search by probability": partial(_begin, LEVIN_SEARCH, by="probability"),
         **{method.command: partial(_begin, method) for method in METHODS},
         "the proposers": partial(_finish, PREDICT, rounds="2"),
+        "the fragments": lambda: Calculator().values("is_prime(2)", {}),
         "Spread": lambda: GeneratedNet(2, 1).start(),
         "generated nets": lambda: GeneratedNet(2, 1).matrix(),
     }

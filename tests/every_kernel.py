@@ -18,6 +18,7 @@ from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.grow import results as grow_results
 from levinscope.engine.searches.grow import rounds
+from levinscope.engine.searches.propose.columns import Calculator
 from levinscope.engine.searches.propose.confirming import Confirmer
 from levinscope.engine.slim.scale import GeneratedNet
 
@@ -53,6 +54,7 @@ def results():
         yield confirmer.confirmed(cells)
     own = ".from extended\n.without JUMP MOVE\nZERO: output 0\nPAIR a b: output a then b = a * b then output b"
     yield engine.grow([10**18, -(10**18), 0, 7], rounds=2, primitives=own, work_tape=30, threads=1)
+    yield Calculator().values("totient(m) + digit_sum(m, 3)", {"m": np.arange(20)}).tolist()
     yield engine.slim_search("and", threads=1)
     yield engine.slim_powerplay(tasks=2, threads=1)
     net = GeneratedNet(12, 3, active=2)

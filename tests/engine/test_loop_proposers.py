@@ -60,7 +60,7 @@ SETS = {
     "digits in a base": lambda m, c: np.base_repr(m, c).count("1") == 2,
     "palindromes": lambda m, c: np.base_repr(m, c) == np.base_repr(m, c)[::-1],
     "smooth numbers": lambda m, c: not any(prime(d) and d > c + 3 for d in divisors(m)),
-    "either of two conditions": lambda m, c: not prime(m) or m % (c + 1) != 1,
+    "either of two conditions": lambda m, c: prime(m) or m % (c + 1) == 0,
     "an enumerated expression": lambda m, c: prime(sum(divisors(m)) + m + c % 2),
 }
 FUNCTIONS = {

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from levinscope.engine.searches.propose import formulas, recurrences, triangles
+from levinscope.engine.searches.propose import expansions, filters, folds, formulas, recurrences, triangles
 from levinscope.engine.searches.propose.algebra import solvers
 from levinscope.engine.searches.propose.proposal import Proposer
 
@@ -23,5 +23,8 @@ FAMILIES: tuple[Family, ...] = (
     Family("algebra", solvers.propose, compiled=False),
     Family("formulas", formulas.propose),
     Family("recurrences", recurrences.propose),
+    Family("expansions", expansions.propose, slices=3, compiled=False),
+    Family("filters", filters.propose, slices=6),
+    Family("folds", folds.propose, slices=3),
     Family("triangles", triangles.propose, slices=2),
 )
