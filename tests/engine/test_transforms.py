@@ -22,7 +22,11 @@ SEQUENCES = {
     "places of 1": [int(n in (1, 4, 9, 16)) for n in range(1, 17)],
     "ratios": [factorial(n) for n in range(9)],
     "divided by n": [n * x for n, x in enumerate(NOISE)],
-    "square roots": [x * x for x in NOISE],
+    "roots of degree 2": [x * x for x in NOISE],
+    "roots of degree 5": [6 * x**5 for x in NOISE],
+    "triangular roots": [x * (x + 1) for x in NOISE],
+    "exponents of 2": [2**x - 1 for x in NOISE],
+    "read in base 2": [int(f"{x:b}") for x in NOISE],
 }
 
 

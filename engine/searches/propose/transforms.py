@@ -6,7 +6,7 @@ targets, and `rebuilt` wraps what they find in the few statements that undo the 
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, product
 from math import gcd, isqrt
 
 from levinscope.engine.searches.propose.rewriting import interleaved, wrapped
@@ -38,7 +38,18 @@ def derived(sequence: Sequence[int]) -> list[Derived]:
     terms = tuple(sequence[:MOST_TERMS])
     found = {tuple(sequence): Derived("the sequence", tuple(sequence))}
     if len(set(terms)) > 1:
-        for derive in (_signs, _common_factor, _padding, _runs, _positions, _ratios, _roots, _always):
+        for derive in (
+            _signs,
+            _common_factor,
+            _padding,
+            _runs,
+            _positions,
+            _ratios,
+            _roots,
+            _exponents,
+            _numerals,
+            _always,
+        ):
             for one in derive(terms):
                 if len(one.target) >= 2 and max(map(abs, one.target)) <= LARGEST:
                     found.setdefault(one.target, one)
@@ -169,5 +180,36 @@ def _ratios(terms: Terms) -> Iterator[Derived]:
 
 
 def _roots(terms: Terms) -> Iterator[Derived]:
-    if all(term >= 0 and isqrt(term) ** 2 == term for term in terms):
-        yield Derived("square roots", tuple(map(isqrt, terms)), "", "print(value * value)")
+    """Undo a power of the terms, or of what their common factor leaves, or else the triangular numbers."""
+    for factor in dict.fromkeys((1, gcd(*terms))):
+        scaled = f" * {factor}" if factor > 1 else ""
+        rest = [term // factor for term in terms]
+        for power in range(8, 1, -1) if min(rest) >= 0 and max(rest) > 1 else ():
+            if all(round(term ** (1 / power)) ** power == term for term in rest):
+                roots = tuple(round(term ** (1 / power)) for term in rest)
+                yield Derived(f"roots of degree {power}", roots, "", f"print({' * '.join(['value'] * power)}{scaled})")
+                return
+        if len(set(rest)) >= 5 and all(term >= 0 and isqrt(8 * term + 1) ** 2 == 8 * term + 1 for term in rest):
+            sides = tuple(isqrt(2 * term) for term in rest)
+            halved = "" if factor == 2 else f" // 2{scaled}"
+            yield Derived("triangular roots", sides, "", f"print((value * value + value){halved})")
+            return
+
+
+def _exponents(terms: Terms) -> Iterator[Derived]:
+    """Give the exponents, if every term is a power of one base, or is one more or one less than such a power."""
+    for base, added in product((2, 3, 5, 10), (0, -1, 1)) if len(set(terms)) >= 5 else ():
+        exponent_of = {base**exponent + added: exponent for exponent in range(60)}
+        if all(term in exponent_of for term in terms):
+            result = f"power + {added}" if added else "power"
+            undo = f"power = 1\nfor _ in range(0, value):\n    power *= {base}\nprint({result})"
+            yield Derived(f"exponents of {base}", tuple(exponent_of[term] for term in terms), "", undo)
+
+
+def _numerals(terms: Terms) -> Iterator[Derived]:
+    """Read terms that have only low digits as numerals in a lower base."""
+    numerals = "".join(map(str, set(terms)))
+    if min(terms) >= 0 and len(numerals) >= 20 and (base := int(max(numerals)) + 1) <= 8:
+        digit = f"numeral += rest % {base} * place\n    rest //= {base}\n    place *= 10"
+        undo = f"rest = value\nnumeral = 0\nplace = 1\nwhile rest > 0:\n    {digit}\nprint(numeral)"
+        yield Derived(f"read in base {base}", tuple(int(str(term), base) for term in terms), "", undo)

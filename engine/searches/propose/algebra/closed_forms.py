@@ -52,27 +52,21 @@ def rounded_polynomials(terms: Terms) -> list[str]:
 def beatty_sequences(terms: Terms) -> list[str]:
     """Propose floor(n · r) + c, where r is a quadratic irrational (p ± √d) / q.
 
-    A variable follows floor(n · √d) by comparing squares, so the sketch is exact for every n.
+    A variable follows n · √d by comparing squares, so the sketch is exact for every n.
     """
     steps = differences(terms)
     if len(terms) < 8 or max(steps) - min(steps) != 1 or max(map(abs, steps)) > 100:
         return []
     sketches = []
-    for first in (0, 1):
-        for offset in {0, terms[0]} if first == 0 else (0, 1, -1):
-            pairs = [(n, term - offset) for n, term in enumerate(terms, first) if n]
-            low, high = max(x / n for n, x in pairs), min((x + 1) / n for n, x in pairs)
-            for p, d, q, sign in _quadratic_irrationals(low, high) if low < high else ():
-                # After the inner loop, root is the ceiling of n · √d.
-                top = weighted_sum([(p, "n"), (sign, "root"), (q * offset - (sign > 0), "")])
-                if first == 0 and (q * offset - (sign > 0)) // q != terms[0]:
-                    follow = f"while root * root <= {d} * n * n:\n    root += 1"
-                else:
-                    follow = f"while root * root < {d} * n * n:\n    root += 1"
-                if first == 0 and sign < 0 and offset != terms[0]:
-                    continue
-                body = [follow, f"print({_divided(top, q)})"]
-                sketches.append(endless({"n": 0, "root": 0}, ["n += 1", *body] if first else [*body, "n += 1"]))
+    # A sequence that is counted from 0 starts with c itself.
+    for head, offset in (((), 0), ((), 1), ((), -1), (terms[:1], terms[0])):
+        pairs = [(n, term - offset) for n, term in enumerate(terms[len(head) :], 1)]
+        low, high = max(x / n for n, x in pairs), min((x + 1) / n for n, x in pairs)
+        for p, d, q, sign in _quadratic_irrationals(low, high) if low < high else ():
+            # After the inner loop, root is the ceiling of n · √d.
+            top = weighted_sum([(p, "n"), (sign, "root"), (q * offset - (sign > 0), "")])
+            body = ["n += 1", f"while root * root < {d} * n * n:", "    root += 1", f"print({_divided(top, q)})"]
+            sketches.append(endless({"n": 0, "root": 0}, body, head))
     return cheapest(sketches)
 
 

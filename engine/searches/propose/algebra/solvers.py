@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from levinscope.engine.searches.propose.algebra import closed_forms, continued, holonomic, periodic, rational
+from levinscope.engine.searches.propose.algebra import (
+    closed_forms,
+    continued,
+    holonomic,
+    periodic,
+    products,
+    rational,
+    regular,
+)
 from levinscope.engine.searches.propose.algebra.estimates import estimated_bits, listed_bits
 from levinscope.engine.searches.propose.proposal import Proposal, Terms
 
@@ -35,6 +43,9 @@ SOLVERS = (
     Solver(periodic.fraction_digits, 1),
     Solver(periodic.modular_recurrences, 1),
     Solver(continued.continued_fractions, 1),
+    Solver(products.factorial_quotients, 6),
+    Solver(products.factorial_triangles, 1),
+    Solver(regular.digit_recurrences, 8),
     Solver(holonomic.p_recursive, 12),
     Solver(holonomic.nonlinear, 6),
     Solver(rational.quasi_polynomials, 8, derived=False),
