@@ -77,13 +77,13 @@ class Watched(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-def printed(sketch, count, largest=1000):
+def printed(sketch, count, largest=1000, patience=2000):
     """Up to `count` values, as far as the sketch gets without a large value, a division by 0 or a long wait."""
     values, operations = [], []
 
     def seen(value):
         operations.append(value)
-        if abs(value) > largest or len(operations) > 2000:
+        if abs(value) > largest or len(operations) > patience:
             raise EnoughError
         return value
 

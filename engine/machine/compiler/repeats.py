@@ -25,7 +25,6 @@ def reuse_values(block: Block, selector: Selector) -> None:
             holding = {name: made for name, made in holding.items() if name != target and target not in made.operands}
         if target and target not in statement.operands:
             holding[target] = statement
-    block.test = tuple(map(original, block.test))
 
 
 def share_endings(blocks: list[Block]) -> None:

@@ -40,11 +40,11 @@ def simplified(graph: Graph) -> Graph:
             graph[key].statements = _needed(graph[key].statements, live)
         if size == (size := sum(len(block.statements) + len(block.successors) for block in graph.values())):
             break
+    for key, live in _live_after(graph).items():
+        inline(graph[key], live)
     for key, live in _live_at_ends(graph).items():
         if len(shorter := _needed(_with_offsets(graph[key].statements), live)) < len(graph[key].statements):
             graph[key].statements = shorter
-    for key, live in _live_after(graph).items():
-        inline(graph[key], live)
     return graph
 
 
