@@ -26,7 +26,7 @@ class Decoder:
         return self.left.pop(0)
 
     def choose(self, weights, table=None):
-        weights = {option: weight + self.uses[table, option] for option, weight in weights.items() if weight}
+        weights = {option: weight + w.GAIN * self.uses[table, option] for option, weight in weights.items() if weight}
         option = self.take("option", list(weights))
         self.bits -= log2(weights[option] / sum(weights.values()))
         self.uses[table, option] += table is not None

@@ -1,7 +1,7 @@
 """The one measure of a program: a prefix code that gives every tape a length in bits.
 
 A tape is told as a series of choices: each instruction's opcode and operands, the end of the code, and the data. An
-option that has a share s of its choice's weight costs log2(1 / s) bits, and then gains a weight of 1. The choices
+option that has a share s of its choice's weight costs log2(1 / s) bits, and its weight then grows. The choices
 spell out the tape and say where they end, so 2^-bits sums to at most 1 over all tapes. See `docs/bits.md`.
 """
 
@@ -36,7 +36,7 @@ def _harmonic(count: int) -> float:
 def _chosen(weights: list[float], option: int, closed: float = 0) -> float:
     """The bits of a choice, where options of weight `closed` in all cannot be taken."""
     bits = log2((sum(weights) - closed) / weights[option])
-    weights[option] += 1
+    weights[option] += w.GAIN
     return bits
 
 
@@ -74,7 +74,7 @@ class _Coder:
         if index == 0 and (allocate := self.instructions.opcodes.get("ALLOCATE")) is not None:
             first = self.opcodes.copy()
             first[allocate] += w.FIRST_ALLOCATE
-            self.opcodes[opcode] += opcode != allocate
+            self.opcodes[opcode] += w.GAIN * (opcode != allocate)
             return _chosen(first, opcode)
         return _chosen(self.opcodes, opcode)
 
