@@ -16,6 +16,7 @@ from levinscope.engine.searches.targets import machine_json
 
 ORDINALS = ("first", "second")
 MOST_PRINTED = 3  # explanations, on a terminal
+FAR_BEHIND = 20  # bits
 MOST_LINES = 40  # of the code of each
 MOST_NUMBERS = 12  # of a sequence, in a title
 
@@ -96,9 +97,8 @@ def report(sides: Sequence[Explained]) -> str:
         if len(sides) > 1:
             numbers = as_cells(side.sequence[:MOST_NUMBERS]) + ",…" * (len(side.sequence) > MOST_NUMBERS)
             parts.append(f"The {ordinal}, {numbers}: {side.verdict()}.")
-        numbered = list(enumerate(side.explanations, 1 + (side is not sides[0]) * len(sides[0].explanations)))
-        shown = [pair for place, pair in enumerate(numbered) if place < MOST_PRINTED or pair[1].is_listing]
-        parts += [_paragraph(*pair) for pair in shown]
+        numbered = enumerate(side.explanations, 1 + (side is not sides[0]) * len(sides[0].explanations))
+        parts += [_paragraph(number, each) for number, each in numbered if each in _worth_printing(side)]
         odds = [f"{signed(each.value)} ({percent(each.probability)})" for each in side.next]
         rest = f"any {'other ' * bool(odds)}value" + f" ({percent(side.other)})" * bool(odds)
         searched = f"{counted(side.programs, 'program')} found. {side.coverage.sentence()}"
@@ -106,11 +106,19 @@ def report(sides: Sequence[Explained]) -> str:
     return "\n\n".join(parts)
 
 
+def _worth_printing(side: Explained) -> list[Explanation]:
+    """The listing, the best other program, and the next few unless they are far behind."""
+    listed = [each for each in side.explanations if each.is_listing]
+    others = [each for each in side.explanations if not each.is_listing][:MOST_PRINTED]
+    return listed + [each for each in others if each.bits <= others[0].bits + FAR_BEHIND]
+
+
 def _paragraph(number: int, explanation: Explanation) -> str:
     title = f"{number}. " + ", ".join(filter(None, [f"{explanation.bits:,.1f} bits", explanation.saving]))
     if explanation.is_listing:
         return title
     lines = explanation.code.splitlines()
+    lines = [line for line in lines if not line.startswith("#")] or lines  # the title says where saturation sets in
     if len(lines) > MOST_LINES:
         lines[MOST_LINES:] = [f"# and {counted(len(lines) - MOST_LINES, 'more line')}"]
     title += f". Goes on: {explanation.goes_on}" * bool(explanation.goes_on)

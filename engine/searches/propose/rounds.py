@@ -16,6 +16,7 @@ from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.propose.confirming import Confirmed, Confirmer
 from levinscope.engine.searches.propose.proposal import Proposal
 from levinscope.engine.searches.propose.proposers import FAMILIES
+from levinscope.engine.searches.propose.shortening import shortened
 from levinscope.engine.searches.propose.transforms import derived, rebuilt
 
 STRETCH = 24  # terms past the sequence, by which programs are told apart
@@ -65,6 +66,10 @@ class Rounds:
             yield from self._search(self._plain, 1)
             self._confirmer.compile()
             yield from self._search(self._compiled, threads)
+        for each in self._worth_shortening():
+            cells = shortened(each.cells, self._sequence, self._machine)
+            self._shortened |= {each.cells, cells}
+            yield self._first_confirmed([cells])
         self.done += 1
 
     def _search(self, sources: Sequence[Source], threads: int) -> Work[list[Confirmed]]:
