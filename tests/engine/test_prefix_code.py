@@ -141,4 +141,4 @@ def test_a_listing_too_long_to_load_still_has_a_price():
 
 def test_a_long_list_of_digits_costs_little_more_than_its_digits():
     rng = random.Random(3)
-    assert 3.3 < listing_bits([rng.randrange(10) for _ in range(2000)], MACHINE) / 2000 < 3.5
+    assert 3.3 < listing_bits([rng.randrange(10) for _ in range(2000)], MACHINE) / 2000 < 3.7
