@@ -39,10 +39,13 @@ class ResultTable(RecordTable):
         has_code = bool(table.rows) and self._program(table.rows[0]) is not None
         self.show_columns([*table.columns, *[self._code] * has_code])
         self.show_records(table.rows)
+        order = list(range(len(table.columns) + has_code))
         if has_code and len(table.columns) > FEW_COLUMNS:  # at the end it would be out of sight
             after = max((place for place, column in enumerate(table.columns) if column.left), default=0)
-            header = self.horizontalHeader()
-            header.moveSection(header.visualIndex(len(table.columns)), after + 1)
+            order.insert(after + 1, order.pop())
+        header = self.horizontalHeader()
+        for place, section in enumerate(order):  # all of them, since an earlier table's order stays behind
+            header.moveSection(header.visualIndex(section), place)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid():

@@ -27,6 +27,8 @@ class Found(Protocol):
 
 F = TypeVar("F", bound=Found)
 
+LONGEST_VERDICT = 150  # its width in the window
+
 # By field: the head, the format, and what it means.
 METRICS = {
     "phase": ("Phase", "{:,}", ""),
@@ -69,15 +71,16 @@ def solutions_table(
     def goes_on(solution: F) -> str:
         return as_cells(continuation_of(tuple(solution.program), machine)) or "no further"
 
+    room = LONGEST_VERDICT * task.shows_all
     columns: list[Column[F]] = [
         program_column(lambda solution: solution.program),
-        Column("Verdict", lambda s: s.generalizes, verdict, True, colour=colour, key="generalizes"),
+        Column("Verdict", lambda s: s.generalizes, verdict, True, colour=colour, width=room, key="generalizes"),
     ]
-    if task.shows_all:
-        columns.append(Column("Goes on", lambda _: 0, goes_on, True, "Its next weights, were there more", costly=True))
     if "phase" not in kind.__annotations__:
         columns.append(Column("Cells", lambda solution: len(solution.program)))
     columns.append(Column("Bits", bits, "{:.1f}", about="Its length in the prefix code for tapes, data included"))
+    if task.shows_all:
+        columns.append(Column("Goes on", lambda _: 0, goes_on, True, "Its next weights, were there more", costly=True))
     for name, (head, text, about) in METRICS.items():
         if name in kind.__annotations__:
             columns.append(Column(head, attrgetter(name), text, about=about, key=name))
