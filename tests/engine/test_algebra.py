@@ -91,6 +91,16 @@ def p_recursive(rng):
     return recurrence([1, 2], lambda a, n: (n + p) * a[-1] + (q * n + r) * a[-2])
 
 
+def labelled(rng):
+    p, q = small(rng, 2)
+    return recurrence([1, 1, 2, 5], lambda a, n: p * a[-1] + (n - 1) * (a[-2] + q * (n - 2) * (n - 3) * a[-4]))
+
+
+def progressions(rng):
+    lines = [small(rng, 2) for _ in range(rng.randint(2, 7))]
+    return [p * n + q for n in range(COUNT) for p, q in lines][:COUNT]
+
+
 def somos(rng):
     weight = rng.randint(1, 3)
     return recurrence([1] * 4, lambda a, n: (a[-1] * a[-3] + weight * a[-2] ** 2) // a[-4])
@@ -146,6 +156,8 @@ FAMILIES = [
     (holonomic.sparse_recurrences, sparse),
     (holonomic.hypergeometric, hypergeometric),
     (holonomic.p_recursive, p_recursive),
+    (holonomic.exponential, labelled),
+    (closed_forms.lines_in_turn, progressions),
     (holonomic.nonlinear, somos),
     (products.factorial_quotients, factorial_quotient),
     (products.factorial_triangles, triangle),

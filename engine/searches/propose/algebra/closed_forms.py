@@ -1,7 +1,7 @@
 """Finds polynomials in n, and polynomials that are divided and rounded down, which include Beatty sequences."""
 
 from collections.abc import Iterator
-from math import isqrt
+from math import gcd, isqrt
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from levinscope.engine.searches.propose.algebra.modular import solve
 from levinscope.engine.searches.propose.algebra.polynomials import (
     Polynomial,
     as_term,
+    divided,
     shifted,
     trimmed,
     value_at,
@@ -31,6 +32,22 @@ def polynomials(terms: Terms) -> list[str]:
             if not any(steps) and (steps or degree <= 2):
                 fit = solve([[n**power for n in range(len(tail))] for power in range(degree + 1)], tail)
                 return cheapest(_written(trimmed(fit[0]), fit[1], 0, terms[:skipped])) if fit else []
+    return []
+
+
+def lines_in_turn(terms: Terms) -> list[str]:
+    """Propose several arithmetic progressions that take turns."""
+    for period in range(2, 2 * len(terms) // 5 + 1):
+        steps = [after - before for before, after in zip(terms, terms[period:], strict=False)]
+        if any(steps) and steps[period:] == steps[:-period]:
+            unit = gcd(*steps)
+            lines = [
+                weighted_sum([(step // unit, "n"), (term, "")])
+                for step, term in zip(steps, terms[:period], strict=False)
+            ]
+            counted = endless({"n": 0}, [*(f"print({line})" for line in lines), f"n += {unit}"])
+            turns = [f"print(a{turn})\na{turn} += {steps[turn]}" for turn in range(period)]
+            return cheapest([counted, endless({f"a{turn}": terms[turn] for turn in range(period)}, turns)])
     return []
 
 
@@ -65,7 +82,7 @@ def beatty_sequences(terms: Terms) -> list[str]:
         for p, d, q, sign in _quadratic_irrationals(low, high) if low < high else ():
             # After the inner loop, root is the ceiling of n · √d.
             top = weighted_sum([(p, "n"), (sign, "root"), (q * offset - (sign > 0), "")])
-            body = ["n += 1", f"while root * root < {d} * n * n:", "    root += 1", f"print({_divided(top, q)})"]
+            body = ["n += 1", f"while root * root < {d} * n * n:", "    root += 1", f"print({divided(top, q)})"]
             sketches.append(endless({"n": 0, "root": 0}, body, head))
     return cheapest(sketches)
 
@@ -111,9 +128,5 @@ def _written(polynomial: Polynomial, divisor: int, room: int, head: Terms) -> It
     for first in dict.fromkeys((0, 1, 2, centre, *roots[:3])):
         constant, *higher = shifted(polynomial, -first)
         constant = max(constant, min(0, constant + room))
-        show = f"print({_divided(weighted_sum([as_term((constant, *higher))]), divisor)})"
+        show = f"print({divided(weighted_sum([as_term((constant, *higher))]), divisor)})"
         yield endless({"n": 0}, ["n += 1", show], head) if first == 1 else endless({"n": first}, [show, "n += 1"], head)
-
-
-def _divided(text: str, divisor: int) -> str:
-    return text if divisor == 1 else f"({text}) // {divisor}"

@@ -31,6 +31,11 @@ def digits(numbers: Iterable[int]) -> int:
     return sum(x.bit_length() + 2 for x in numbers if x)
 
 
+def horizon(shown: int) -> int:
+    """Return how many terms a sketch should get right, if they fit the machine: half as many again as were shown."""
+    return 3 * shown // 2 + 2
+
+
 def cheapest(sketches: Iterable[str], count: int = 2) -> list[str]:
     """Keep the few sketches with the lowest estimates."""
     return sorted(dict.fromkeys(sketches), key=estimated_bits)[:count]

@@ -1,11 +1,21 @@
 """Finds recurrences whose coefficients are polynomials in n, and sparse or nonlinear ones with only a few parts."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations_with_replacement
+from math import perm
 
-from levinscope.engine.searches.propose.algebra.equations import SIGN, Monomial, column, equation_sketches
+from levinscope.engine.searches.propose.algebra.equations import (
+    SIGN,
+    Equation,
+    Monomial,
+    column,
+    equation_of,
+    equation_sketches,
+)
 from levinscope.engine.searches.propose.algebra.estimates import cheapest, digits
 from levinscope.engine.searches.propose.algebra.modular import dependent_subsets, relations
+from levinscope.engine.searches.propose.algebra.polynomials import product, quotient
 from levinscope.engine.searches.propose.proposal import Terms
 
 MOST_UNKNOWNS = 18
@@ -25,10 +35,40 @@ def p_recursive(terms: Terms) -> list[str]:
         lags = range(1, order + 1)
         for extra in ([], [()], [(SIGN,)])[: 3 if order <= 2 else 1]:
             earlier = [*((lag,) for lag in lags), *extra]
-            shapes.append([(product, power) for power in range(6) for product in ((0,), *earlier)])
-            shapes.append([TERM, *((product, power) for power in range(6) for product in earlier)])
+            shapes.append([(lagged, power) for power in range(6) for lagged in ((0,), *earlier)])
+            shapes.append([TERM, *((lagged, power) for power in range(6) for lagged in earlier)])
     shapes.append([((lag,), power) for power in range(7) for lag in (2, 0)])
     return _first_fit(terms, shapes)
+
+
+def exponential(terms: Terms) -> list[str]:
+    """Propose a recurrence that is simple for a(n) / n!, as it is for many counts of labelled things."""
+    if len(terms) < 7 or abs(terms[-1]) < 10**4:
+        return []
+    sketches = []
+    for offset, degree in ((0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (0, 2)):
+        scaled = [term * perm(len(terms) + offset, len(terms) - n) for n, term in enumerate(terms)]
+        for order in range(2, min(7, (len(terms) - degree) // (degree + 2) + 1)):
+            monomials = [((lag,), power) for lag in range(order + 1) for power in range(degree + 1)]
+            rows = len(terms) - order - (len(terms) > len(monomials) + order)
+            weights = next(relations(column(one, scaled, len(terms) - rows) for one in monomials), None)
+            if weights and _is_evidence(weights, rows, terms):
+                sketches += equation_sketches(_times_factorial(equation_of(monomials, weights), offset), terms)
+                break
+    return cheapest(sketches)
+
+
+def _times_factorial(equation: Equation, offset: int) -> Equation:
+    """Turn an equation for a(n) / (n + offset)! into one for a(n), with no common factor n + c."""
+    equation = {
+        lags: reduce(product, [(offset - step, 1) for step in range(lags[0])], factor)
+        for lags, factor in equation.items()
+    }
+    for step in range(3):
+        cancelled = {lags: quotient(factor, (offset - step, 1)) or () for lags, factor in equation.items()}
+        if all(cancelled.values()):
+            equation = cancelled
+    return equation
 
 
 def nonlinear(terms: Terms) -> list[str]:
@@ -66,7 +106,7 @@ def _first_fit(terms: Terms, shapes: Sequence[Sequence[Monomial]]) -> list[str]:
         usable = monomials[: min(rows + 1, MOST_UNKNOWNS)]
         weights = next(relations(column(monomial, terms, first) for monomial in usable), None) if rows > 1 else None
         if weights and _is_evidence(weights, rows, terms):
-            sketches += equation_sketches(monomials, weights, terms)
+            sketches += equation_sketches(equation_of(monomials, weights), terms)
             if sketches and 2 * len(weights) <= rows:
                 break
     return cheapest(sketches)
@@ -82,7 +122,7 @@ def _sparse_fit(terms: Terms, first: int, fixed: list[Monomial], choices: list[M
             chosen = [*subset, *reversed(range(len(fixed)))]
             weights = next(relations(columns[index] for index in chosen), [])
             if len(weights) == len(chosen) and _is_evidence(weights, rows, terms):
-                sketches += equation_sketches([monomials[index] for index in chosen], weights, terms)
+                sketches += equation_sketches(equation_of([monomials[index] for index in chosen], weights), terms)
         if sketches:
             return cheapest(sketches)
     return []

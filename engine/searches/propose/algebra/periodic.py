@@ -9,7 +9,7 @@ import numpy as np
 
 from levinscope.engine.searches.propose.algebra.estimates import LARGEST, cheapest, digits, endless
 from levinscope.engine.searches.propose.algebra.modular import solve
-from levinscope.engine.searches.propose.algebra.polynomials import weighted_sum
+from levinscope.engine.searches.propose.algebra.polynomials import divided, weighted_sum
 from levinscope.engine.searches.propose.proposal import Terms
 
 
@@ -17,7 +17,9 @@ def periods(terms: Terms) -> list[str]:
     """Propose that the terms repeat, perhaps after an irregular head. Of all ways, this lists the fewest terms."""
     for listed in range(1, len(terms)):
         repeated = terms[listed:]
-        for skipped in range(listed) if 2 * len(repeated) >= listed or len(set(repeated)) >= 4 else ():
+        for skipped in (
+            range(min(listed, len(terms) // 3 + 1)) if 2 * len(repeated) >= listed or len(set(repeated)) >= 4 else ()
+        ):
             if repeated == terms[skipped : skipped + len(repeated)]:
                 head, period = terms[:skipped], terms[skipped:listed]
                 return [endless({}, [f"print({term})" for term in period], head), *_packed(period, head)]
@@ -41,7 +43,7 @@ def fraction_digits(terms: Terms) -> list[str]:
     for base in sorted({max(terms) + 1, max(10, max(terms) + 1)}):
         scale = base ** len(terms)
         number = sum(term * base**place for place, term in enumerate(reversed(terms)))
-        fraction = Fraction(2 * number + 1, 2 * scale).limit_denominator(min(int(scale**0.4), 10**12))
+        fraction = Fraction(2 * number + 1, 2 * scale).limit_denominator(min(int(scale ** (1 / 3)), 10**12))
         top, bottom = fraction.as_integer_ratio()
         if top * scale // bottom == number:
             body = [f"rest *= {base}", f"print(rest // {bottom})", f"rest %= {bottom}"]
@@ -129,7 +131,7 @@ def _operation(pairs: Sequence[tuple[int, int]], first: int) -> str:
         fit = solve([columns[name] for name in names], [y - kept * x for x, y in zip(before, after, strict=True)])
         if fit and (len(names) < len(pairs) or digits(fit[0]) + digits([fit[1] - 1]) <= 3 + 3 * len(names)):
             text = weighted_sum([(kept * fit[1], "a"), *zip(fit[0], names, strict=True)])
-            found.append(text if fit[1] == 1 else f"({text}) // {fit[1]}")
+            found.append(divided(text, fit[1]))
             if len(names) < len(pairs):
                 break
     return cheapest(found, 1)[0] if found else ""

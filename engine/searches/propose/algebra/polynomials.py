@@ -32,12 +32,18 @@ def product(first: Sequence[int], second: Sequence[int]) -> Polynomial:
 
 def quotient(dividend: Polynomial, divisor: Polynomial) -> Polynomial | None:
     """Divide two polynomials, if that leaves no remainder."""
+    whole, rest = with_remainder(dividend, divisor)
+    return None if any(rest) else whole
+
+
+def with_remainder(dividend: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+    """Divide two polynomials as far as whole coefficients allow, and return what is left over too."""
     rest, result = list(dividend), []
     for power in range(len(dividend) - len(divisor), -1, -1):
         result.append(rest[power + len(divisor) - 1] // divisor[-1])
         for place, y in enumerate(divisor, power):
             rest[place] -= result[-1] * y
-    return None if any(rest) else tuple(reversed(result))
+    return tuple(reversed(result)), tuple(rest)
 
 
 def value_at(polynomial: Polynomial, x: int) -> int:
@@ -94,6 +100,11 @@ def as_term(polynomial: Polynomial) -> tuple[int, str]:
 def times(*factors: str) -> str:
     """Write a product of factors, of which the empty ones stand for 1."""
     return " * ".join(filter(None, factors))
+
+
+def divided(dividend: str, divisor: int | str) -> str:
+    """Write a division, unless it is by 1."""
+    return dividend if str(divisor) == "1" else f"({dividend}) // ({divisor})"
 
 
 def _nested(polynomial: Polynomial) -> tuple[int, str]:

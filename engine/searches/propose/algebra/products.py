@@ -17,7 +17,7 @@ from levinscope.engine.searches.propose.algebra.closed_forms import polynomials
 from levinscope.engine.searches.propose.algebra.equations import equation_sketches
 from levinscope.engine.searches.propose.algebra.estimates import cheapest
 from levinscope.engine.searches.propose.algebra.holonomic import hypergeometric
-from levinscope.engine.searches.propose.algebra.polynomials import Polynomial, product, times, weighted_sum
+from levinscope.engine.searches.propose.algebra.polynomials import Polynomial, divided, product, times, weighted_sum
 from levinscope.engine.searches.propose.algebra.rational import linear_recurrences
 from levinscope.engine.searches.propose.proposal import Terms
 from levinscope.engine.searches.propose.rewriting import wrapped
@@ -50,9 +50,9 @@ def factorial_quotients(terms: Terms) -> list[str]:
     if len(ratios) < 4 or not (fit := _factored(ratios, SEQUENCE_FACTORS, 4)):
         return []
     scale, above, below = fit
-    top, bottom = _expanded(-scale.numerator, above), _expanded(scale.denominator, below)
-    monomials = [((lag,), power) for lag, side in enumerate((bottom, top)) for power in range(len(side))]
-    return equation_sketches(monomials, [*bottom, *top], terms)
+    return equation_sketches(
+        {(0,): _expanded(scale.denominator, below), (1,): _expanded(-scale.numerator, above)}, terms
+    )
 
 
 def factorial_triangles(terms: Terms) -> list[str]:
@@ -65,7 +65,7 @@ def factorial_triangles(terms: Terms) -> list[str]:
         return []
     scale, above, below = fit
     top, bottom = _written(scale.numerator, above), _written(scale.denominator, below)
-    update = f"x = x * {top}" if bottom == "1" else f"x = x * {top} // ({bottom})"
+    update = "x = " + divided(f"x * {top}", bottom)
     if (0, 1, -1) in below:
         update = f"if k < n:\n        {update}"
     row = f"x = value\nn += 1\nk = 0\nwhile k < n:\n    print(x)\n    k += 1\n    {update}"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache, reduce
 
 from levinscope.engine.searches.propose.algebra.cascades import LONGEST_PERIOD, cascade_sketches, cyclotomic
-from levinscope.engine.searches.propose.algebra.estimates import digits
+from levinscope.engine.searches.propose.algebra.estimates import digits, horizon
 from levinscope.engine.searches.propose.algebra.modular import PRIME, SMALL, signed
 from levinscope.engine.searches.propose.algebra.polynomials import Polynomial, product, quotient, trimmed
 from levinscope.engine.searches.propose.proposal import Terms
@@ -56,13 +56,14 @@ def quasi_polynomials(terms: Terms) -> list[str]:
 
 
 def fraction_sketches(numerator: Polynomial, denominator: Polynomial, shown: int) -> list[str]:
-    """Cancel common factors, and write loops that should last for as many terms again as were shown."""
+    """Cancel common factors and write the loops, unless they would mostly be a list of irregular first terms."""
     for factor in map(cyclotomic, range(1, LONGEST_PERIOD + 1)):
         while (top := quotient(numerator, factor)) and (bottom := quotient(denominator, factor)):
             numerator, denominator = top, bottom
-    if not numerator or not 1 < len(denominator) <= HIGHEST_ORDER + 1:
+    irregular = len(numerator) - len(denominator) + 1
+    if not numerator or irregular > max(1, shown // 3) or not 1 < len(denominator) <= HIGHEST_ORDER + 1:
         return []
-    return cascade_sketches(numerator, denominator, 2 * shown)
+    return cascade_sketches(numerator, denominator, horizon(shown))
 
 
 @cache
@@ -79,11 +80,10 @@ def _best(terms: Terms, factors: list[Polynomial]) -> list[str]:
         for numerator, rest in _approximants(series):
             unknowns = len(numerator) + len(rest) - 1
             size = digits(numerator) + digits(rest[1:])
-            # A long numerator only lists the terms, so it needs the more terms left over to confirm it.
-            confirmed = len(terms) - unknowns >= 2 + max(0, len(numerator) - len(rest) - len(factor)) // 2
-            if (confirmed and size < 2 * digits(terms)) or size < digits(terms) * (
-                0.7 if unknowns < len(terms) else 0.5
-            ):
+            # Any series is a long numerator over 1, or 1 over a long denominator, so these need more to confirm them.
+            lopsided = max(0, len(numerator) - len(rest) - len(factor), len(rest) - len(numerator) - 2)
+            confirmed = len(terms) - unknowns >= 2 + lopsided // 2 and size < 2 * digits(terms)
+            if confirmed or (lopsided < 2 and size < digits(terms) * (0.7 if unknowns < len(terms) else 0.5)):
                 found.append((size + 3 * unknowns + 2 * len(factor), (numerator, product(rest, factor))))
                 spare = max(spare, (len(terms) - unknowns) - unknowns // 2)
         if spare > 1:  # the terms confirm this one many times over
