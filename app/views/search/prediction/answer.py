@@ -19,6 +19,7 @@ from levinscope.engine.searches.predict.explanations import Explained, Explanati
 from levinscope.engine.searches.predict.results import Prediction
 
 LONGEST_LISTING = 10  # lines; the code of a longer one is not worth its room
+WORTH_A_GUESS = 0.25
 SMALL = 12  # the size of a footnote
 LISTING = "This program merely holds the numbers and writes them out. A rule has to beat it."
 
@@ -64,7 +65,7 @@ class Answer(Panel):
         layout.setStretchFactor(self.cards, 3)
 
     def show_side(self, result: Prediction, side: Explained, sentence: str, fresh: bool) -> None:
-        self.terms.show_terms(side.sequence, side.rule.continuation if side.rule else (), sentence)
+        self.terms.show_terms(side.sequence, _likeliest(side), sentence, sure=side.rule is not None)
         most_bits = max(each.listing_bits or 0 for each in result.sides)
         cards = [_card(each, side, partial(result.opened, side, each.program)) for each in side.explanations]
         self.cards.show_cards(cards, most_bits, fresh)
@@ -72,21 +73,28 @@ class Answer(Panel):
         self.coverage.say(f"{found} {side.coverage.sentence()}" if side.programs else "")
 
 
+def _likeliest(side: Explained) -> list[int]:
+    """The likeliest next value, and how its shortest explanation goes on. Without a rule, a long shot is left out."""
+    if not side.next or not (side.rule or side.next[0].probability >= WORTH_A_GUESS):
+        return []
+    first = [side.next[0].value]
+    return next((each.continuation for each in side.explanations if each.continuation[:1] == first), first)
+
+
 def _card(explanation: Explanation, side: Explained, opened: Callable[[], Program]) -> Card:
     bars = [("rule" if explanation.is_rule else "this", explanation.bits)] * (not explanation.is_listing)
     bars += [] if side.listing_bits is None else [("listing", side.listing_bits)]
-    wins = explanation.is_rule and (explanation.saved is None or explanation.saved > 0)
     too_long = explanation.is_listing and len(lines_of(explanation.code)) > LONGEST_LISTING
     code = "" if too_long else explanation.code
     remark = LISTING if explanation.is_listing else "This program has no readable code. Step it to see what it does."
-    return Card(_title(explanation), bars, explanation.continuation, explanation.ending, code, remark, wins, opened)
+    return Card(explanation, _title(explanation), bars, code, remark, opened)
 
 
 def _title(explanation: Explanation) -> str:
     if explanation.is_listing:
         return "Listing the numbers"
-    if not explanation.is_rule:
-        return "Only stores the numbers"
     if (saved := explanation.saved) is None:
-        return "A rule"
-    return f"Saves {saved:,.1f} bits" if saved > 0 else f"Costs {abs(saved):,.1f} bits more"
+        return "A rule" if explanation.is_rule else "A program"
+    if saved < 0:
+        return f"Costs {-saved:,.1f} bits more"
+    return f"Saves {'' if explanation.is_rule else 'only '}{saved:,.1f} bits"

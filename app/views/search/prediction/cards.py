@@ -15,6 +15,7 @@ from levinscope.app.views.search.prediction.enlarging import Enlarging
 from levinscope.app.views.search.prediction.terms import MORE
 from levinscope.engine.core.text import signed
 from levinscope.engine.machine.program import Program
+from levinscope.engine.searches.predict.explanations import Explanation
 
 NARROWEST, GAP, PADDING = 235, 10, 11
 TITLE, BAR, ONWARD = 25, 17, 27  # the heights of a card's first lines
@@ -25,13 +26,11 @@ SCROLL_BAR = 16  # pixels
 
 
 class Card(NamedTuple):
+    explanation: Explanation
     title: str
     bars: Sequence[tuple[str, float]]  # in bits, by name; the first is its own
-    continuation: Sequence[int]
-    ending: str  # why the continuation stops short, if it does
     code: str  # if there is none, the remark stands in its place
     remark: str
-    wins: bool  # whether it is a rule that is shorter than the listing
     opened: Callable[[], Program]
 
 
@@ -52,8 +51,8 @@ class Cards(Enlarging):
 
     def show_cards(self, cards: Sequence[Card], full_bar: float, fresh: bool) -> None:
         """`full_bar` is the fewest bits that fill a bar. The chosen card stays chosen as better ones arrive."""
-        was = self.cards[self.chosen].code if self.chosen and not fresh else None
-        self.chosen = next((place for place, card in enumerate(cards) if card.code == was), 0)
+        was = self.cards[self.chosen].explanation.continuation if self.chosen and not fresh else None
+        self.chosen = next((place for place, card in enumerate(cards) if card.explanation.continuation == was), 0)
         self.cards, self._full_bar = cards, full_bar
         if fresh:
             self.bar.setValue(0)
@@ -86,7 +85,11 @@ class Cards(Enlarging):
         c, card = look.colours, self.cards[place]
         marked = self.hasFocus() and place == self.chosen
         sketch.box(rect, c.paper, c.read if marked else c.line, 2 if marked else 1, 7)
-        inner, colour = rect.adjusted(PADDING, PADDING - 4, -PADDING, -PADDING), c.next if card.wins else c.ink
+        inner, colour = (
+            rect.adjusted(PADDING, PADDING - 4, -PADDING, -PADDING),
+            c.next if card.explanation.is_rule else c.ink,
+        )
+        inner.setWidth(min(inner.width(), self.area.width() - 2 * PADDING))  # only code may reach out of sight
 
         def line(top: float, height: float) -> QRectF:
             return QRectF(inner.left(), inner.top() + top, inner.width(), height)
@@ -100,9 +103,9 @@ class Cards(Enlarging):
             sketch.text(strip, f"{bits:,.1f} bits", c.faint if row else c.ink, 13, RIGHT)
             bar = strip.adjusted(48, 3, -figures, -3)
             bar.setWidth(max(2, bar.width() * bits / full_bar))
-            sketch.box(bar, c.line if row else c.next if card.wins else c.faint, radius=2)
-        onward = _onward(card, inner.width())
-        sketch.text(line(HEAD - ONWARD, ONWARD), onward, c.ink if card.continuation else c.faint, 15, LEFT)
+            sketch.box(bar, c.line if row else c.next if card.explanation.is_rule else c.faint, radius=2)
+        onward = _onward(card.explanation, inner.width())
+        sketch.text(line(HEAD - ONWARD, ONWARD), onward, c.ink if card.explanation.continuation else c.faint, 15, LEFT)
         sketch.line(line(HEAD, 0).topLeft(), line(HEAD, 0).topRight(), c.line)
         body = line(HEAD + 6, inner.height() - HEAD)
         if card.code:
@@ -165,16 +168,16 @@ class Cards(Enlarging):
         self.opening.emit(self.cards[place].opened(), f"Explanation {place + 1}")
 
 
-def _onward(card: Card, width: float) -> str:
+def _onward(explanation: Explanation, width: float) -> str:
     """As many whole terms as fit, since a number that is cut short would be another number."""
-    terms = [signed(term) for term in card.continuation[:MOST_TERMS]]
+    terms = [signed(term) for term in explanation.continuation[:MOST_TERMS]]
     if not terms:
-        return card.ending and f"then {card.ending}"
+        return explanation.ending and f"then {explanation.ending}"
     texts = [f"then {', '.join([*terms[:count], MORE])}" for count in range(len(terms), 0, -1)]
-    if card.ending and len(card.continuation) <= MOST_TERMS:
-        texts[0] = f"then {', '.join(terms)}; {card.ending}"
+    if explanation.ending and len(explanation.continuation) <= MOST_TERMS:
+        texts[0] = f"then {', '.join(terms)}; {explanation.ending}"
     return next((text for text in texts if text_width(text, 15) <= width), texts[-1])
 
 
 def _spoken(card: Card) -> str:
-    return f"{card.title}; {_onward(card, 1000)}\n{card.code or card.remark}"
+    return f"{card.title}; {_onward(card.explanation, 1000)}\n{card.code or card.remark}"

@@ -80,7 +80,7 @@ def laid_out(code: str, width: float, height: float, largest: int) -> Code:
         count = -(-len(lines) // max(1, int(height / (least * SPACING))))
         rows = -(-len(lines) // count)
         columns = tuple(tuple(lines[first : first + rows]) for first in range(0, len(lines), rows))
-        for size in range(largest, least - 1, -1):
+        for size in range(largest if count == 1 else min(largest, EASY + 2), least - 1, -1):
             if (each := Code(columns, size)).width <= width and each.height <= height:
                 return each
     return Code(columns, SMALLEST)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QVBoxLayout, QWi
 from levinscope.app.frame.settings_form import LineEditor
 from levinscope.engine.core.settings import Setting
 
-HINTS = {"sequence": "Type, paste or drop a sequence", "versus": "compare with…"}
+HINTS = {"sequence": "Type, paste or drop a sequence", "versus": "compare…"}
 
 
 class LargeEditor(LineEditor):

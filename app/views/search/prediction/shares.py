@@ -14,6 +14,7 @@ from levinscope.engine.searches.predict.showing import ORDINALS
 
 ROW, LOWEST_ROW = 62, 38  # heights
 MOST_VALUES = 7
+FEW, NEGLIGIBLE = 3, 0.001  # past so many values, those below this probability get no row
 
 
 class Share(NamedTuple):
@@ -25,6 +26,7 @@ class Share(NamedTuple):
 
 def odds_of(result: Prediction, most: int) -> list[Share]:
     """The values that get no row of their own count among the others."""
+    most = min(most, max(FEW, sum(each.probability >= NEGLIGIBLE for each in result.next)))
     shown, rest = result.next[:most], result.other + sum(each.probability for each in result.next[most:])
     if not shown:
         return [Share("any value", "100%", 1)]
@@ -36,7 +38,7 @@ def odds_of(result: Prediction, most: int) -> list[Share]:
 
 def bits_of(result: Prediction) -> list[Share]:
     """Of the shortest program found for each sequence."""
-    bits = {name: round(side.best.bits, 1) for name, side in zip(ORDINALS, result.sides, strict=True) if side.best}
+    bits = {name: round(side.bits, 1) for name, side in zip(ORDINALS, result.sides, strict=True) if side.bits}
     most = max(bits.values(), default=0)
     return [Share(name, f"{each:,.1f} bits", each / most, each < most) for name, each in bits.items()]
 

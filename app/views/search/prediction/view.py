@@ -9,6 +9,7 @@ from levinscope.app.views.search.prediction.answer import Answer
 from levinscope.app.views.search.prediction.question import LargeEditor, Question
 from levinscope.app.views.search.prediction.shares import MOST_VALUES, Shares
 from levinscope.engine.core.errors import InputError
+from levinscope.engine.searches.predict.explanations import Explained
 from levinscope.engine.searches.predict.methods import PREDICT
 from levinscope.engine.searches.predict.results import Prediction
 from levinscope.engine.searches.predict.settings import SECONDS, PredictSettings
@@ -16,7 +17,7 @@ from levinscope.engine.searches.predict.showing import sentence
 
 TYPING_MS = 200  # a pause this long begins the search
 ASKED = ("sequence", "versus")
-KEPT = "The results on show took long to find, so they stay. Press Enter to search for this."
+KEPT = "The results on show are not saved, so they stay. Press Enter to search for this."
 
 
 class PredictView(EagerView[PredictSettings, Prediction]):
@@ -30,8 +31,8 @@ class PredictView(EagerView[PredictSettings, Prediction]):
         voters = Panel("Voters", self.voters, tools=[self.further])
         self.votes = Split(True, (voters, 460), (Panel("Rivals ruled out", self.rivals), 530))
         self.shares = Shares()
+        self._sides: tuple[Explained, ...] = ()  # those on show
         self.verdict = Panel("", self.shares)
-        self.drawer = Split(False, (self.side, 400), (self.progress, 100))
         self.settings_button = button("Settings", self._toggle_settings, "Show or hide the settings")
         self._arrange(Question(first, second, self.settings_button, self.complaint))
 
@@ -50,15 +51,19 @@ class PredictView(EagerView[PredictSettings, Prediction]):
         layout = QVBoxLayout(whole := QWidget())
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(question)
-        layout.addWidget(Split(True, (self.drawer, 400), (answers, 1000), (self.verdict, 260)), 1)
+        layout.addWidget(Split(True, (self.side, 400), (answers, 1000), (self.verdict, 260)), 1)
         self.fill(whole)
-        self.drawer.hide()
+        self.side.hide()
+        self.progress.setParent(self)
+        self.progress.hide()  # the answer itself says how far the search has got
 
     # Drawing.
 
     def show_result(self, result: Prediction, fresh: bool) -> None:
         enumerates, compares = result.settings.enumerates, result.versus is not None
-        first = self.answers[0]
+        if not (fresh or enumerates) and result.sides == self._sides:
+            return  # painting is slow while the search keeps every core busy
+        first, self._sides = self.answers[0], result.sides
         first.title.setText("First" if compares else "What comes next?")
         self.verdict.title.setText("Which is simpler?" if compares else "The next value")
         self.answers[1].setVisible(compares)
@@ -74,12 +79,13 @@ class PredictView(EagerView[PredictSettings, Prediction]):
             self._show_votes(result)
             return
         for answer, side in zip(self.answers, result.sides, strict=False):
-            answer.show_side(result, side, sentence(side.verdict()) if compares else result.summary(), fresh)
+            words = sentence(side.verdict()) if compares else result.summary()
+            answer.show_side(result, side, words, fresh)
 
     def _show_votes(self, result: Prediction) -> None:
         enumerated = result.enumerated
         summary = result.summary().removesuffix(enumerated.advice)  # here a button gives the advice
-        self.answers[0].terms.show_terms(result.sequence, [each.value for each in result.next[:1]], summary)
+        self.answers[0].terms.show_terms(result.sequence, [each.value for each in result.next[:1]], summary, sure=True)
         self.rivals.show_table(enumerated.rivals_table())
         if (voters := enumerated.voters_table(MOST_VALUES)).rows != (self.voters.table and self.voters.table.rows):
             self.voters.show_records([])
@@ -87,16 +93,14 @@ class PredictView(EagerView[PredictSettings, Prediction]):
 
     def refresh(self) -> None:
         super().refresh()
-        self.answers[0].note.setText(" · ".join(self.pace()))
+        hint = ["double-click a program to step it"] * bool(self.content and not self.result.versus)
+        self.answers[0].note.setText(" · ".join([*hint, *self.pace()]))
 
     def pace(self) -> list[str]:
         if self.working:
             doing = "paused" if self.paused else "searching" if self.content else "getting ready"
             return [doing, *super().pace()]
-        return super().pace() + ["Start searches on"] * bool(self.content and not self.result.finished)
-
-    def shown_off(self) -> list[QWidget]:
-        return [panel for panel in super().shown_off() if panel is not self.progress]
+        return super().pace() + ["Start searches further"] * bool(self.content and not self.result.finished)
 
     # Following the user.
 
@@ -141,7 +145,7 @@ class PredictView(EagerView[PredictSettings, Prediction]):
             self.start(by_user=False)
 
     def _toggle_settings(self) -> None:
-        self.drawer.setVisible(self.drawer.isHidden())
+        self.side.setVisible(self.side.isHidden())
 
     def _search_further(self) -> None:
         texts = self.form.texts()
