@@ -1,3 +1,6 @@
+from dataclasses import replace
+from xml.etree import ElementTree
+
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
@@ -141,6 +144,16 @@ def test_an_exported_picture_holds_the_whole_answer(app):
     svg = still_of(result, ".svg").decode()
     assert "63 comes next" in svg
     assert all(words in svg for words in (">63<", ">Saves ", ">while<", "any other value", "self-delimiting"))
+
+
+def test_a_program_too_long_for_its_card_is_exported_whole(app):
+    result = predict([1, 2, 3], versus=[1, 2, 4], rounds=1)
+    first, second = result.explained
+    long = replace(first.best, is_listing=False, code="\n".join(f"total += {number} * factor" for number in range(100)))
+    result = replace(result, explained=(replace(first, explanations=[long]), second))
+    svg = ElementTree.fromstring(still_of(result, ".svg"))
+    places = [text.get("x") for text in svg.iterfind(".//{*}text") if text.text.startswith("total += ")]
+    assert len(places) == 100 and max(map(float, places)) < 300  # in the first half of the picture
 
 
 @pytest.mark.parametrize("known", [[1], range(1000), [-(10**18)] * 7])
