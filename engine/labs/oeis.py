@@ -1,6 +1,7 @@
 """A list grows with every term, and a rule does not. How many terms does it take until the rule is shorter?"""
 
 import random
+import re
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ class SequenceLists(Domain[tuple[Terms, ...]]):
     def value(self, given: object, name: str) -> tuple[Terms, ...]:
         if isinstance(given, str):
             parts = [part for part in given.split(";") if part.strip()]
-            are_terms = all(part.strip().lstrip("+-−").isdigit() for part in parts)  # as in 1;4;9
+            are_terms = all(re.fullmatch(r"\s*[-+−]?(0|[1-9]\d*)\s*", part) for part in parts)  # as in 1;4;9
             given = [given] if are_terms else parts
         if not isinstance(given, Iterable | Path):
             raise InputError(f"{name} must be a list of sequences, not {quoted(given)}")

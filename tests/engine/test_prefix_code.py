@@ -96,6 +96,13 @@ def test_a_list_that_jumps_back_is_no_rule(sequence, text):
     assert stores_the_numbers(cells_of(text), sequence, MACHINE)
 
 
+def test_a_loop_that_fits_a_few_coin_tosses_is_a_rule_only_once_it_keeps_fitting():
+    cells, lap = cells_of("l: OUTPUT a|OUTPUT a|OUTPUT b|OUTPUT a|OUTPUT b|JUMP l|a: DATA 0|b: DATA 1"), (0, 0, 1, 0, 1)
+    assert tape_bits(cells, MACHINE.instructions) < listing_bits((lap * 2)[:8], MACHINE) - 10
+    assert stores_the_numbers(cells, (lap * 2)[:8], MACHINE)
+    assert not stores_the_numbers(cells, lap * 3, MACHINE)
+
+
 @pytest.mark.parametrize(
     "primitives",
     [

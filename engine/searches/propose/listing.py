@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import inf
+from math import inf, log2
 
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.layout import layouts
@@ -12,6 +12,8 @@ from levinscope.engine.searches.propose.spelling import Constant, Line, spelling
 
 NO_OPCODE = -1  # ends the run in a set without STOP
 LUCK = 6  # bits; a program that saves fewer is no evidence of a rule
+# Random numbers that take h bits to draw seldom have a program of under 16 + 2h bits.
+SHORTEST_RULES, BITS_PER_BIT = 16, 2
 
 
 def listing(sequence: Sequence[int], machine: Machine) -> tuple[int, ...] | None:
@@ -38,7 +40,13 @@ def stores_the_numbers(cells: Sequence[int], sequence: Sequence[int], machine: M
         constants.update(cells[start + 1 + place] for place in primitive.reads if cells[start + 1 + place] >= 0)
     if outputs >= max(2, len(sequence) - 1) or len(constants) >= len(sequence):
         return True
-    return tape_bits(cells, of) > listing_bits(sequence, machine) - LUCK
+    return tape_bits(cells, of) > min(listing_bits(sequence, machine) - LUCK, _beyond_chance(sequence))
+
+
+def _beyond_chance(sequence: Sequence[int]) -> float:
+    """A list of coin tosses spends most of its bits on instructions, so a loop often beats it by chance."""
+    values = max(*sequence, 1) - min(*sequence, 0) + 1
+    return SHORTEST_RULES + BITS_PER_BIT * len(sequence) * log2(values)
 
 
 @lru_cache(16)
