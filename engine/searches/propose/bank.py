@@ -42,7 +42,7 @@ class Bank:
         self._slots = np.full(2 << capacity.bit_length(), kernel.EMPTY, np.int64)
         costs = column_costs or {}
         self._leaves = [(name, costs.get(name, VARIABLE_COST), values) for name, values in columns.items()]
-        self._leaves += [(f"({c})" if c < 0 else str(c), cost, [c] * self.width) for c, cost in constants.items()]
+        self._leaves += [(str(value), cost, [value] * self.width) for value, cost in constants.items()]
         self._levels: dict[int, range] = {}  # the rows of each cost
         self._block = new_record(kernel.BLOCK)
         self._memo = _NO_MEMO
@@ -76,6 +76,14 @@ class Bank:
             return self._leaves[kernel.LEAF - number][0]
         operator = self.operators[number]
         return operator.text.format(*map(self.text, (left, right)[: operator.operands]))
+
+    def symbols(self, row: int) -> tuple[str, ...]:
+        """The texts of the expression's operators and leaves."""
+        number, left, right, _ = map(int, self._origins[row])
+        if number <= kernel.LEAF:
+            return (self.text(row),)
+        operator = self.operators[number]
+        return (operator.text, *(each for part in (left, right)[: operator.operands] for each in self.symbols(part)))
 
     def _blocks(self) -> Iterator[Record]:
         """Sets up each block in turn, once the one before is finished."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from levinscope.engine.core.jit import Flags, Ints
 from levinscope.engine.searches.propose.bank import Bank
-from levinscope.engine.searches.propose.fits import Fit, Fitter, bits_of
+from levinscope.engine.searches.propose.fits import Fit, Fitter, constant_cost
 
 CASES_COST = 4
 CONDITION_ROWS = 3000  # the cheapest so many rows serve as conditions
@@ -30,7 +30,7 @@ def listed_cases(bank: Bank, target: Sequence[int]) -> Iterator[Fit]:
     if len(possible):
         triples = np.stack([conditions[possible], *(rows[side[possible].argmax(axis=1)] for side in covers)], axis=1)
         condition, *cases = triples[bank.costs[triples].sum(axis=1).argmin()].tolist()
-        then, otherwise = (Fit(int(bank.costs[row]), bank.text(row), (row,)) for row in cases)
+        then, otherwise = (Fit(int(bank.costs[row]), bank.text(row), bank.symbols(row)) for row in cases)
         yield _joined(bank, condition, then, otherwise)
 
 
@@ -46,7 +46,7 @@ def solved_cases(bank: Bank, target: Sequence[int]) -> Iterator[Fit]:
 def _solved(bank: Bank, target: Sequence[int], where: Flags) -> Fit | None:
     places = np.flatnonzero(where).tolist()
     if len({target[place] for place in places}) == 1:
-        return Fit(2 + 1.5 * bits_of(target[places[0]]), f"({target[places[0]]})", ())
+        return Fit(constant_cost(target[places[0]]), f"({target[places[0]]})", ())
     return min(Fitter(bank, target, places, SOLVED_ROWS).sums(range(min(bank.size, SOLVED_ROWS))), default=None)
 
 
@@ -54,7 +54,7 @@ def _joined(bank: Bank, condition: int, then: Fit, otherwise: Fit) -> Fit:
     return Fit(
         int(bank.costs[condition]) + then.cost + otherwise.cost + CASES_COST,
         f"({then.text} if {bank.text(condition)} != 0 else {otherwise.text})",
-        (condition, *then.rows, *otherwise.rows),
+        bank.symbols(condition) + then.symbols + otherwise.symbols,
     )
 
 
@@ -66,9 +66,8 @@ def _conditions(bank: Bank, count: int) -> tuple[Ints, Ints]:
 
 def _masks(flags: Flags) -> Ints:
     """Each row of flags as the bits of one number."""
-    padded = np.zeros((len(flags), 64), np.bool_)
-    padded[:, : flags.shape[1]] = flags
-    return np.packbits(padded, bitorder="little").view("<i8")
+    masks: Ints = np.einsum("ij,j->i", flags, 1 << np.arange(flags.shape[1], dtype=np.int64))
+    return masks
 
 
 def _distinct(masks: Ints, count: int) -> tuple[Ints, Ints]:

@@ -22,11 +22,16 @@ class Fit(NamedTuple):
 
     cost: float
     text: str
-    rows: tuple[int, ...]
+    symbols: tuple[str, ...]  # the operators and leaves of its rows
 
 
 def bits_of(number: int) -> float:
     return log2(2 * abs(number) + 1.5)
+
+
+def constant_cost(number: int) -> float:
+    """The cost of a constant that was solved for."""
+    return 2 + 1.5 * bits_of(number)
 
 
 def evidence(terms: Sequence[int]) -> float:
@@ -99,7 +104,9 @@ class Fitter:
         chosen = [each for each in coefficients if abs(each) > 1]
         if len(self._target) >= len(chosen) + len(rows) + SPARE_TERMS - 1 and max(map(abs, coefficients)) < 10**15:
             cost = sum(int(self._bank.costs[row]) for row in rows) + JOIN_COST * (len(rows) - 1)
-            yield Fit(cost + sum(2 + 1.5 * bits_of(each) for each in chosen) + 2 * bool(coefficients[-1]), text, rows)
+            cost += 2 * bool(coefficients[-1])
+            symbols = tuple(symbol for row in rows for symbol in self._bank.symbols(row))
+            yield Fit(cost + sum(map(constant_cost, chosen)), text, symbols)
 
 
 def _varied(values: Ints) -> Flags:

@@ -8,6 +8,7 @@ from levinscope.engine.searches.propose.bank import PAIRS, Bank
 from levinscope.engine.searches.propose.cases import listed_cases, solved_cases
 from levinscope.engine.searches.propose.fits import Fit, Fitter, evidence
 from levinscope.engine.searches.propose.fragments import definitions
+from levinscope.engine.searches.propose.prior import Prior, constants_under, learnt_prior, operators_under
 from levinscope.engine.searches.propose.proposal import Proposal, Terms
 
 LEAST_TERMS = 3
@@ -15,7 +16,7 @@ MOST_ROWS = 250_000
 DERIVED_SLICES = 8  # a derived target is given up after so many
 CASES_SLICES = (1, 6)  # after these slices, fits with two cases are tried
 PRODUCTS_SLICES = (1, 6, 30)
-BENEFIT_OF_DOUBT = 10  # what a fit may cost beyond the evidence, since costs overstate how many rows were tried
+FEW_TERMS = 12  # so few hold little evidence for any rule, so a fit may cost a bit more for each that is missing
 
 
 @dataclass(frozen=True)
@@ -32,28 +33,31 @@ class Form:
     slices: int
     column_costs: Mapping[str, int] = field(default_factory=dict)
 
-    def bank(self) -> Bank:
-        return Bank(self.columns, min(MOST_ROWS, self.slices * PAIRS // 2), column_costs=self.column_costs)
+    def bank(self, prior: Prior) -> Bank:
+        capacity = min(MOST_ROWS, self.slices * PAIRS // 2)
+        return Bank(self.columns, capacity, operators_under(prior), constants_under(prior), self.column_costs)
+
+    def whole_sketch(self, fit: Fit) -> str:
+        return definitions(fit.text) + self.sketch(fit.text)
 
 
 def proposals(forms: Sequence[Form]) -> Iterator[list[Proposal]]:
     """The forms take turns, a slice each."""
-    turns = deque((form, fitted(form, form.bank)) for form in forms)
+    turns = deque((form, fitted(form, learnt_prior())) for form in forms)
     while turns:
         form, search = turns.popleft()
         if (found := next(search, None)) is not None:
             turns.append((form, search))
-            sketches = [(target, form.sketch(fit.text)) for target, fit in found]
-            yield [Proposal(target, definitions(sketch) + sketch) for target, sketch in sketches]
+            yield [Proposal(target, form.whole_sketch(fit)) for target, fit in found]
 
 
-def fitted(form: Form, new_bank: Callable[[], Bank]) -> Iterator[list[tuple[int, Fit]]]:
+def fitted(form: Form, prior: Prior) -> Iterator[list[tuple[int, Fit]]]:
     """Gives, slice by slice, each target's fits that are cheaper than any before, and cheap enough to believe."""
     wanted = {index: terms for index, terms in form.wanted.items() if len(terms) >= LEAST_TERMS and len(set(terms)) > 1}
     if not wanted:
         return
-    bank = new_bank()
-    bounds = {index: evidence(terms) + BENEFIT_OF_DOUBT for index, terms in wanted.items()}
+    bank = form.bank(prior)
+    bounds = {index: evidence(terms) + max(0, FEW_TERMS - len(terms)) for index, terms in wanted.items()}
     fitters = {
         index: Fitter(bank, terms, range(len(terms)), bank.capacity if index == 0 else DERIVED_SLICES * PAIRS // 2)
         for index, terms in wanted.items()
