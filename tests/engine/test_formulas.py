@@ -9,6 +9,7 @@ from plain_sketches import printed_by
 
 from levinscope.engine.searches.propose import formulas, recurrences, triangles
 from levinscope.engine.searches.propose.bank import Bank
+from levinscope.engine.searches.propose.counting import counting_loop
 from levinscope.engine.searches.propose.fits import dependence
 from levinscope.engine.searches.propose.fragments import definitions
 
@@ -113,3 +114,22 @@ def test_odd_targets_give_only_true_sketches(proposer, terms):
 def test_dependence_gives_the_least_whole_weights_or_none():
     assert dependence([[1, 3, 6], [2, 6, 12], [1, 1, 1]]) == [2, -1, 0]
     assert dependence([[1, 3, 6], [1, 2, 3], [1, 1, 1]]) is None
+
+
+@pytest.mark.parametrize("first", [0, 2])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "nth_prime((1 + (n + 1))) - nth_prime((n + 1))",
+        "power(3, nth_prime(n)) - power(2, nth_prime(n)) + power(2, (n + 3)) + power(n, 2) + power(-1, n)",
+        "factorial((n + 1)) // power(2, (n + 1)) + factorial((n + 3)) + power(2, (n + n))",
+        "gcd(factor_count((n + 1)), 2) * gcd(factor_count((n + 1)), 2) - distinct_factor_count((n + 1))",
+        "7",
+    ],
+)
+def test_the_counting_loop_prints_what_the_expression_gives(text, first):
+    sketch = counting_loop([], ["print({})"], text, first)
+    plain = f"{definitions(text)}for n in range({first}, 99): print({text})"
+    assert printed_by(definitions(sketch) + sketch, 12) == printed_by(plain, 12)
+    assert "nth_prime" not in sketch
+    assert sketch.count("gcd") <= 1

@@ -47,7 +47,8 @@ def _solved(bank: Bank, target: Sequence[int], where: Flags) -> Fit | None:
     places = np.flatnonzero(where).tolist()
     if len({target[place] for place in places}) == 1:
         return Fit(constant_cost(target[places[0]]), f"({target[places[0]]})", ())
-    return min(Fitter(bank, target, places, SOLVED_ROWS).sums(range(min(bank.size, SOLVED_ROWS))), default=None)
+    fits = Fitter(bank, target, places, SOLVED_ROWS).sums(range(min(bank.size, SOLVED_ROWS)))
+    return min(fits, key=lambda fit: fit.price, default=None)
 
 
 def _joined(bank: Bank, condition: int, then: Fit, otherwise: Fit) -> Fit:

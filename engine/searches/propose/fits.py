@@ -9,11 +9,14 @@ import numpy as np
 
 from levinscope.engine.core.jit import Flags, Ints
 from levinscope.engine.searches.propose.bank import Bank
+from levinscope.engine.searches.propose.fragments import FRAGMENTS
 from levinscope.engine.searches.propose.relations import ALONE, Relations
 
-SOLVED = 4  # of the matches of one call, the cheapest so many are solved for
+SOLVED = 6  # of the matches of one call, the cheapest so many are solved for
 FACTORS = 3000  # the cheapest so many rows are tried as a factor or a divisor
 JOIN_COST = 3  # of the operator between two rows
+CALL_PRICE = 3
+_LOOP_SIZES = {fragment.name: fragment.cost for fragment in FRAGMENTS}
 SPARE_TERMS = 2  # that a fit must get right besides those that fix its coefficients
 
 
@@ -23,6 +26,11 @@ class Fit(NamedTuple):
     cost: float
     text: str
     symbols: tuple[str, ...]  # the operators and leaves of its rows
+
+    @property
+    def price(self) -> float:
+        """The cost says how likely a fit is. This also counts the loops that its calls put on the tape."""
+        return self.cost + sum(CALL_PRICE * _LOOP_SIZES.get(symbol.partition("(")[0], 0) for symbol in self.symbols)
 
 
 def bits_of(number: int) -> float:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 from levinscope.engine.searches.propose.bank import PAIRS, Bank
 from levinscope.engine.searches.propose.cases import listed_cases, solved_cases
@@ -38,7 +39,8 @@ class Form:
         return Bank(self.columns, capacity, operators_under(prior), constants_under(prior), self.column_costs)
 
     def whole_sketch(self, fit: Fit) -> str:
-        return definitions(fit.text) + self.sketch(fit.text)
+        sketch = self.sketch(fit.text)
+        return definitions(sketch) + sketch
 
 
 def proposals(forms: Sequence[Form]) -> Iterator[list[Proposal]]:
@@ -52,12 +54,13 @@ def proposals(forms: Sequence[Form]) -> Iterator[list[Proposal]]:
 
 
 def fitted(form: Form, prior: Prior) -> Iterator[list[tuple[int, Fit]]]:
-    """Gives, slice by slice, each target's fits that are cheaper than any before, and cheap enough to believe."""
+    """Gives, slice by slice, each target's fits that are cheap enough to believe, and lower in price than any before."""
     wanted = {index: terms for index, terms in form.wanted.items() if len(terms) >= LEAST_TERMS and len(set(terms)) > 1}
     if not wanted:
         return
     bank = form.bank(prior)
     bounds = {index: evidence(terms) + max(0, FEW_TERMS - len(terms)) for index, terms in wanted.items()}
+    prices = dict.fromkeys(wanted, inf)
     fitters = {
         index: Fitter(bank, terms, range(len(terms)), bank.capacity if index == 0 else DERIVED_SLICES * PAIRS // 2)
         for index, terms in wanted.items()
@@ -72,10 +75,12 @@ def fitted(form: Form, prior: Prior) -> Iterator[list[tuple[int, Fit]]]:
             if number in CASES_SLICES and index == 0:
                 fits += listed_cases(bank, wanted[index])
                 fits += solved_cases(bank, wanted[index]) if number == 1 else ()
-            if fits and min(fits).cost < bounds[index]:
-                bounds[index] = min(fits).cost
-                found.append((index, min(fits)))
-            if (rows and bank.costs[rows[-1]] >= bounds[index]) or (index and number == DERIVED_SLICES):
+            best = min((fit for fit in fits if fit.cost < bounds[index]), key=lambda fit: fit.price, default=None)
+            if best and best.price < prices[index]:
+                prices[index] = best.price
+                found.append((index, best))
+            too_dear = rows and bank.costs[rows[-1]] >= min(bounds[index], prices[index])
+            if too_dear or (index and number == DERIVED_SLICES):
                 del fitters[index]
         yield found
         if bank.exhausted or not fitters:

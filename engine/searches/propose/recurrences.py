@@ -5,8 +5,8 @@ from functools import partial
 from itertools import accumulate
 
 from levinscope.engine.machine.expressions import WIDEST
+from levinscope.engine.searches.propose.counting import counting_loop, uses
 from levinscope.engine.searches.propose.fitting import LEAST_TERMS, Form, proposals
-from levinscope.engine.searches.propose.formulas import counted_from, uses
 from levinscope.engine.searches.propose.proposal import Proposal, Terms
 
 WIDTH = 32  # terms that are fitted
@@ -45,15 +45,11 @@ def _last_sketch(start: Terms, expression: str) -> str:
     """Prints the oldest term that it holds, so that the first terms need no statements of their own."""
     names = EARLIER[: len(start)]
     setup = [f"{name} = {term}" for name, term in zip(names, reversed(start), strict=True)]
-    body = [f"print({names[-1]})", f"{', '.join(names)} = {', '.join([expression, *names[:-1]])}"]
+    body = [f"print({names[-1]})", f"{', '.join(names)} = {', '.join(['{}', *names[:-1]])}"]
     if uses(expression, "total"):
         setup.append(f"total = {sum(start)}")
         body.append("total += a")
-    if uses(expression, "n"):
-        shift, body[1] = counted_from("n", body[1])
-        setup.append(f"n = {len(start) + shift}")
-        body.append("n += 1")
-    return "\n".join([*setup, "while True:", *(f"    {line}" for line in body)]) + "\n"
+    return counting_loop(setup, body, expression, len(start))
 
 
 def _from_digits(terms: Terms, base: int, first: int, slices: int) -> Form:

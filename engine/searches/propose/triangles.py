@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, islice
 
+from levinscope.engine.searches.propose.counting import counted_from
 from levinscope.engine.searches.propose.fitting import Form, proposals
-from levinscope.engine.searches.propose.formulas import counted_from
 from levinscope.engine.searches.propose.proposal import Proposal, Terms
 
 WIDTH = 36  # terms that are fitted
