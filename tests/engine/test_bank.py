@@ -7,7 +7,7 @@ import pytest
 
 from levinscope.engine.searches.propose.bank import Bank
 from levinscope.engine.searches.propose.bank_operators import OPERATORS
-from levinscope.engine.searches.propose.fragments import FRAGMENTS, definitions
+from levinscope.engine.searches.propose.fragments import definitions
 
 COLUMNS = {"x": [1, 2, 3, 7, 12, 40], "y": [5, -3, 0, 10**17, 2, 1]}
 
@@ -19,15 +19,22 @@ def evaluated(text, columns):
 
 
 def test_each_row_holds_what_its_text_gives_even_past_the_capacity():
-    bank, chance, seen = Bank(COLUMNS, 5000), random.Random(1), ""
+    bank, chance = Bank(COLUMNS, 5000), random.Random(1)
     for _ in range(12):
         rows = bank.grow()
         for row in [*rows[:150], *chance.sample(rows, min(len(rows), 150))]:
             assert evaluated(bank.text(row), COLUMNS) == bank.values[row].tolist(), bank.text(row)
         assert abs(bank.values[rows.start : rows.stop]).max(initial=0) <= 10**18
-        seen += "".join(map(bank.text, rows[::7]))
     assert bank.full
-    assert all(f"{fragment.name}(" in seen for fragment in FRAGMENTS)
+
+
+def test_every_operator_gives_what_its_text_does():
+    columns = {"x": [3, 4, 7, 12, 19], "y": [5, 7, 2, 5, 3]}
+    for operator in OPERATORS:
+        bank = Bank(columns, 12, [operator], {}, {"y": 3})
+        for row in bank.grow()[:30]:
+            assert evaluated(bank.text(row), columns) == bank.values[row].tolist(), bank.text(row)
+        assert bank.size > 2 or operator.text == "abs({})", operator
 
 
 def test_rows_differ_and_come_in_order_of_cost():

@@ -54,7 +54,7 @@ def proposals(forms: Sequence[Form]) -> Iterator[list[Proposal]]:
 
 
 def fitted(form: Form, prior: Prior) -> Iterator[list[tuple[int, Fit]]]:
-    """Gives, slice by slice, each target's fits that are cheap enough to believe, and lower in price than any before."""
+    """Gives, slice by slice, each target's fits that are cheap enough to believe and lower in price than the last."""
     wanted = {index: terms for index, terms in form.wanted.items() if len(terms) >= LEAST_TERMS and len(set(terms)) > 1}
     if not wanted:
         return
