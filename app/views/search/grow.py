@@ -24,6 +24,6 @@ class GrowView(JobView[GrowSettings, Growth]):
         if not fresh and self._shown == (result.furthest, result.solutions):
             return
         self._shown = result.furthest, result.solutions
-        run = Run(result.best_first[0].program if result.solutions else result.furthest, result.machine)
+        run = Run(result.best or result.furthest, result.machine)
         self.weights.show_moment(Moment(run, run.glance()), result.task)
         self.solutions.show_table(result.solutions_table(), fresh=True)  # the list is sorted anew, not extended

@@ -121,11 +121,15 @@ class Growth(t.TargetResult[GrowSettings]):
     def best_first(self) -> list[Grown]:
         return sorted(self.solutions, key=self.settings.standing)
 
+    @property
+    def best(self) -> list[int] | None:
+        return self.best_first[0].program if self.solutions else None
+
     def summary(self) -> str:
         if self.levin_done and self.curriculum_task:
             return f"Learning {self.curriculum_task} first."
-        if self.solutions:
-            return f"Round {self.rounds:,}: {self._told(self.best_first[0].program)}."
+        if self.best is not None:
+            return f"Round {self.rounds:,}: {self._told(self.best)}."
         return f"Round {self.rounds:,}: the first {self.right:,} of {len(self.task.examples):,} examples are right."
 
     def _told(self, best: list[int]) -> str:
@@ -138,7 +142,7 @@ class Growth(t.TargetResult[GrowSettings]):
         return f"the best rule found has {size}" + f", and goes on {as_cells(further)}" * bool(further)
 
     def derived(self) -> Json:
-        return super().derived() | {"best": self.best_first[0].program if self.solutions else None}
+        return super().derived() | {"best": self.best}
 
     def progress(self) -> float | None:
         return self.rounds / self.settings.rounds if self.settings.rounds else None

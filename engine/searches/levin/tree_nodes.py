@@ -70,7 +70,7 @@ class Node:
         return cells[: len(self.cells)] == self.cells
 
     def __str__(self) -> str:
-        return as_cells(self.cells) + ",…" * self.is_group if self.cells else "All programs"
+        return as_cells(self.cells) + ",…" * self.is_group if self.cells else "All self-delimiting programs"
 
 
 ROOT = Node((), 1.0, status=p.Status.CONTINUE)
@@ -128,7 +128,7 @@ class Tree(t.TargetResult[TreeSettings]):
     def name(self, node: Node) -> str:
         """Its last instruction."""
         if not node.cells:
-            return "all programs"
+            return "the empty program"
         opcode, *operands = node.cells[node.start :]
         return " ".join([primitive_set(self.primitives)[opcode].name, *map(str, operands)])
 
