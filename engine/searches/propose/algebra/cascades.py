@@ -69,7 +69,7 @@ def _factorings(denominator: Polynomial) -> list[tuple[Polynomial, ...]]:
             rest = smaller
     linear, rest = linear_factors(rest[::-1])
     growing = [factor[::-1] for factor in (rest, *linear) if len(factor) > 1]
-    ways = [(denominator,)]
+    ways: list[tuple[Polynomial, ...]] = [(denominator,)]
     for stages in (periodic[::-1], _merged(periodic)):
         ways += [(*growing, *stages), (*growing[::-1], *stages), (*stages[::-1], *growing[::-1])]
     return list(dict.fromkeys(ways))

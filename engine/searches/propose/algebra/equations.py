@@ -54,8 +54,12 @@ def equation_sketches(equation: Equation, terms: Terms) -> list[str]:
     first = len(terms)
     while first > order and _next_term(equation, lead, terms, first - 1) == terms[first - 1]:
         first -= 1
-    # A rule that soon divides by zero does not go on.
-    if first > order + 3 or first >= len(terms) or 0 in (value_at(equation[lead], len(terms) + n) for n in range(40)):
+    # The loop works a few terms ahead of what it prints, and must reach the next one without dividing by zero.
+    if (
+        first > order + 3
+        or first >= len(terms)
+        or 0 in (value_at(equation[lead], len(terms) + n) for n in range(order))
+    ):
         return []
     return cheapest(_loops(equation, lead, terms, order, first))
 
