@@ -76,14 +76,16 @@ def solutions_table(
         program_column(lambda solution: solution.program),
         Column("Verdict", lambda s: s.generalizes, verdict, True, colour=colour, width=room, key="generalizes"),
     ]
+    in_bits = Column("Bits", bits, "{:.1f}", about="Its length in the prefix code for tapes, data included")
     if "phase" not in kind.__annotations__:
-        columns.append(Column("Cells", lambda solution: len(solution.program)))
-    columns.append(Column("Bits", bits, "{:.1f}", about="Its length in the prefix code for tapes, data included"))
+        columns += [Column("Cells", lambda solution: len(solution.program)), in_bits]
     if task.shows_all:
         columns.append(Column("Goes on", lambda _: 0, goes_on, True, "Its next weights, were there more", costly=True))
     for name, (head, text, about) in METRICS.items():
         if name in kind.__annotations__:
             columns.append(Column(head, attrgetter(name), text, about=about, key=name))
+    if in_bits not in columns:
+        columns.append(in_bits)
     return Table(title, rows, columns, opened, machine_json(machine))
 
 
