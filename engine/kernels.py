@@ -6,6 +6,8 @@ from functools import partial
 
 from levinscope.engine.core.jobs import last
 from levinscope.engine.core.method import AnyMethod
+from levinscope.engine.machine.control_flow import Code
+from levinscope.engine.machine.readable.long_trial import tried_on_machine
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.methods import METHODS
@@ -18,6 +20,7 @@ from levinscope.engine.slim.scale import GeneratedNet
 def kernels() -> dict[str, Callable[[], object]]:
     return {
         "the machine": lambda: Run((), Machine()).compile(),
+        "readable code": lambda: tried_on_machine(Code([1, 0, 2, 0], Machine().instructions), Machine()),
         "the pruned search": partial(_begin, LEVIN_SEARCH, prune="yes"),
         "the search by probability": partial(_begin, LEVIN_SEARCH, by="probability"),
         **{method.command: partial(_begin, method) for method in METHODS},

@@ -14,6 +14,8 @@ from levinscope.engine.core.jit import Kernel
 from levinscope.engine.core.replay import Replay
 from levinscope.engine.debugger.condition_search import ConditionSearch
 from levinscope.engine.debugger.conditions import read_condition
+from levinscope.engine.machine.control_flow import Code
+from levinscope.engine.machine.readable.long_trial import tried_on_machine
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.grow import results as grow_results
@@ -41,6 +43,7 @@ def results():
         yield engine.grow([1, 4, 9, 16, 25], rounds=2, primitives=primitives, work_tape=3, threads=1)
         Run((), Machine()).compile()
         yield engine.run(LOOP, primitives, 2, 5, 200)
+    yield tried_on_machine(Code([7, 1, 8, -1, 1, -1, 2, 2], Machine().instructions), Machine()).complete
     run = Run(LOOP, Machine())
     conditions = ConditionSearch(
         Replay(run), run, {}, [read_condition("[-1] % 7 == 6 and weight 2 > 0 or [-9] > 1", run)]

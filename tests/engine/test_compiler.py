@@ -8,6 +8,7 @@ from random_sketches import printed, random_sketch
 
 from levinscope.engine.machine.compiler.linking import linked, unlinked
 from levinscope.engine.machine.compiler.tapes import tapes_of
+from levinscope.engine.machine.readable import trial
 from levinscope.engine.machine.readable.code import readable
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
@@ -122,6 +123,16 @@ def test_a_formula_reads_as_a_formula():
 def test_a_loop_that_is_entered_untested_still_reads_as_while():
     digit_sum = "def f(n):\n    t = 0\n    while n > 0:\n        t += n % 10\n        n //= 10\n    return t\n"
     assert not any("break" in line for line in code_of(digit_sum + formula("f(n)")))
+
+
+def test_a_long_run_shows_no_steps_or_saturation_unless_they_matter(monkeypatch):
+    monkeypatch.setattr(trial, "MOST_TERMS", 300)
+    assert not any("steps" in line or "min(" in line for line in code_of(PRIMES))
+    assert any("min(" in line for line in code_of(PRIMES.replace("print(n)", "print(n * 10**17)")))
+    for steps in range(100, 400, 37):
+        hurried = Machine("extended", 64, COUNT, steps)
+        code = "\n".join(code_of(PRIMES, hurried))
+        assert printed(code, COUNT) == written(*tapes_of(PRIMES, hurried), hurried) and "min(" not in code
 
 
 def test_the_readable_code_of_a_random_sketch_prints_the_same_without_a_state_machine():

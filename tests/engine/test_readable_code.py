@@ -97,10 +97,12 @@ def lively_cells(rng, machine, length, width=3):
     return max(programs, key=lambda cells: len(set(on_the_machine(cells, machine)[0])))
 
 
-@pytest.fixture(params=["tried to its end", "too long to try"])
+@pytest.fixture(params=["tried to its end", "too long to try", "tried on the machine"])
 def trials(request, monkeypatch):
     if request.param == "too long to try":
         monkeypatch.setattr(trial, "MOST_TERMS", -1)
+    if request.param == "tried on the machine":
+        monkeypatch.setattr(trial, "MOST_TERMS", 20)
 
 
 @pytest.mark.parametrize("primitives", ["output", "indexed", "extended"])

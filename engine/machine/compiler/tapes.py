@@ -40,6 +40,6 @@ def tapes_of(sketch: str, machine: Machine) -> list[tuple[int, ...]]:
         share_endings(threaded(entry))
         start_from_zeros(entry, selector)
         tape = linked(emitted(ordered(threaded(entry)), selector), machine)
-    except InexpressibleError:
+    except (InexpressibleError, RecursionError):  # a sketch that is nested so deeply explains nothing
         return []
     return [tape] if tape else []

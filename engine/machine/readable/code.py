@@ -13,6 +13,7 @@ from levinscope.engine.machine.control_flow import Code
 from levinscope.engine.machine.expressions import WIDEST
 from levinscope.engine.machine.readable import graph as g
 from levinscope.engine.machine.readable.lifting import Lifting, variable
+from levinscope.engine.machine.readable.long_trial import tried_on_machine
 from levinscope.engine.machine.readable.printing import Line, indented, lines_of
 from levinscope.engine.machine.readable.ranges import folded
 from levinscope.engine.machine.readable.simplifying import simplified, without_silence
@@ -49,6 +50,8 @@ def readable(cells: Sequence[int], machine: Machine) -> ReadableCode:
     lifting = Lifting(code, machine)
     graph = without_silence(folded(lifting.graph(), machine))
     trial = tried(graph, machine)
+    if not trial.complete and trial.outputs and not trial.saturating:
+        trial = tried_on_machine(code, machine) or trial
     if reason := _reason_for_none(code, machine, graph, trial):
         return ReadableCode(None, reason)
     for block in graph.values():

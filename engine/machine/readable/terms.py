@@ -44,6 +44,8 @@ def applied(sign: str, *parts: Term) -> Term:
         sign, x, y, parts = MIRRORED.get(sign, sign), y, x, (y, x)
     if x == y and (sign == "-" or sign in OPPOSITES):
         return applied(sign, 0, 0)
+    if x == y and sign == "+":
+        return applied("*", x, 2)
     if sign == "-" and x == 0:
         return applied(NEGATE, y)
     if isinstance(y, int):

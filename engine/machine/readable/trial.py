@@ -21,6 +21,7 @@ MOST_TERMS, MOST_WITHOUT_WEIGHT = 1_500_000, 60_000
 class Trial:
     complete: bool = False  # whether it got to the run's end, or to its last weight
     fired: Guard | None = None  # the guard that ended it
+    out_of_time: bool = False  # whether the step limit ended it, at a guard that is not known
     saturating: set[Term] = field(default_factory=set)  # the terms in which saturation changed a value
     outputs: int = 0
     outputs_before_saturation: int = 0
@@ -33,6 +34,8 @@ class Trial:
     def _keeps(self, statement: Statement) -> bool:
         """A division keeps its check, so that code that goes on past the last weight never raises an error."""
         if not isinstance(statement, Guard):
+            return True
+        if self.out_of_time and statement.ending is g.Ending.TIME_LIMIT:
             return True
         return statement is self.fired or statement.ending is g.Ending.DIVISION_BY_ZERO
 

@@ -30,7 +30,8 @@ class Edits:
         """Without an instruction, or two in a row, or two of those that set the start."""
         for count in (1, 2):
             for place in range(len(self.code) - count + 1):
-                yield self._spliced(self.code, place, count, [])
+                if not any(map(self._parts_branches, range(place, place + count))):
+                    yield self._spliced(self.code, place, count, [])
         for first, second in combinations(range(self.loop), 2):
             yield self._spliced(self._spliced(self.code, second, 1, []), first, 1, [])
 
@@ -92,6 +93,11 @@ class Edits:
                 yield self._with(place, (operands[1], operands[0], operands[2]))
             if place and not {place, place - 1} & self.jumps.keys():
                 yield self._moved(self.code, place, place - 1)
+
+    def _parts_branches(self, place: int) -> bool:
+        """Whether it is a jump without which one branch would run into another. Such code is hard to follow."""
+        is_jump = place in self.jumps and not self.primitives[place].compares
+        return is_jump and self.jumps[place] != place + 1 and place - 1 not in self.jumps
 
     def _cheaper_starts(self, place: int) -> Iterator[Code]:
         """In place of an instruction before the loop: nothing, or counting up to 1 or 2, or a smaller constant."""
