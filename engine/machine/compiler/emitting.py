@@ -30,7 +30,10 @@ def emitted(order: list[Block], selector: Selector) -> list[Instruction]:
         elif block.following is None or block.following is not behind:
             if block.following is None:  # a jump to itself keeps the pointer out of the data
                 starts[None] = len(code)
-            jump(*((test, (0, 0)) if plain_jump is None else (plain_jump, ())), block.following)
+            if plain_jump is None:
+                jump(test, (0, 0), block.following)
+            else:
+                jump(plain_jump, (), block.following)
     for place, target in targets.items():
         code[place] = Instruction(code[place].opcode, (*code[place].operands, starts[target]))
     return code
