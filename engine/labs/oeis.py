@@ -34,6 +34,7 @@ WELL_KNOWN = (
 MOST_SEQUENCES = 12
 EVERY_TERM_TO = 8  # from here on, each search is shown a quarter more terms than the last
 CONTROL_BELOW = 100
+MARK_BITS = 25  # the length of a mark
 
 
 class SequenceLists(Domain[tuple[Terms, ...]]):
@@ -64,7 +65,7 @@ class SequenceLists(Domain[tuple[Terms, ...]]):
 class Settings:
     sequences: tuple[Terms, ...] = setting(WELL_KNOWN, about="as in 1,4,9,16; 2,4,8,16", domain=SequenceLists())
     terms: int = setting(40, 1, 1000, "the most that are shown")
-    rounds: int = setting(3, 1, 1000, "of the search for each point")
+    rounds: int = setting(2, 1, 1000, "of the search for each point")
     primitives: str = setting("extended", about="the set of primitives", domain=Sets())
     seed: int = seed_setting()
 
@@ -96,7 +97,7 @@ def _named(settings: Settings) -> dict[str, Terms]:
     return named | {CONTROL: tuple(generator.randrange(below) for _ in max(named.values(), key=len))}
 
 
-def _points(name: str, result: Prediction, is_first: bool, overtakes: bool) -> list[Row]:
+def _points(name: str, result: Prediction, is_first: bool) -> list[Row]:
     """Each point of an explanation opens its program."""
     side, count = result.sides[0], len(result.sequence)
     if not side.best or side.listing_bits is None:
@@ -104,40 +105,42 @@ def _points(name: str, result: Prediction, is_first: bool, overtakes: bool) -> l
     bits, listed = side.best.bits, side.listing_bits
     lists = [Row(LISTING.title, name, "points", count, listed)]
     found = [Row(BEST.title, name, "points", count, bits), Row(SAVED.title, name, "points", count, listed - bits)]
-    found += [Row(SAVED.title, OVERTAKES, "scatter", count, listed - bits, label=name)] * overtakes
     if is_first:
         lists.append(Row(FIRST.title, "listing", "points", count, listed))
         found.append(Row(FIRST.title, "best explanation", "points", count, bits))
-        found += [Row(FIRST.title, OVERTAKES, "scatter", count, bits)] * overtakes
     program = result.opened(side, side.best.program)
     return [*lists, *(row.standing_for(program) for row in found)]
 
 
 def _measured(
     report: Report, name: str, sequence: Terms, settings: Settings, is_first: bool
-) -> Generator[Report, None, Report]:
-    """A rule overtakes the list where it is first the best explanation and also gives all the terms not shown."""
-    finding = f"{name}: no rule within {counted(len(sequence), 'term')}."
-    overtaken = False
+) -> Generator[Report, None, tuple[Report, int | None]]:
+    """Also gives the first count of terms at which the best explanation is a rule that gives all the hidden ones."""
+    finding, overtaken = f"{name}: no rule within {counted(len(sequence), 'term')}.", None
     for count in term_counts(len(sequence)):
         hidden = list(sequence[count:])
         with closing(PREDICT.work(settings.predicting(sequence[:count], len(hidden)))) as work:
             for result in work:  # noqa: B007
                 yield report
-        best = result.sides[0].best
-        overtakes = False
+        report, best = report.with_rows(_points(name, result, is_first)), result.sides[0].best
         if best and best.is_rule and best.continuation == hidden and not overtaken:
-            overtakes = overtaken = True
-            finding = f"{name}: a rule of {best.bits:.0f} bits overtakes the list at {counted(count, 'term')}."
-        yield (report := report.with_rows(_points(name, result, is_first, overtakes)))
-    return report.saying(finding)
+            overtaken, terms = count, counted(count, "term")
+            finding = f"{name}: a rule of {best.bits:.0f} bits overtakes the list at {terms}."
+            mark = Row(FIRST.title, OVERTAKES, "link", count, best.bits / 2, (count, best.bits), terms)
+            report = report.with_rows([mark] * is_first)
+        yield report
+    return report.saying(finding), overtaken
 
 
 def experiment(settings: Settings) -> Work[Report]:
-    report = Report()
+    report, marks = Report(), list[Row]()
     for place, (name, sequence) in enumerate(_named(settings).items()):
-        report = yield from _measured(report, name, sequence, settings, is_first=place == 0)
+        report, count = yield from _measured(report, name, sequence, settings, is_first=place == 0)
+        for plot in (SAVED, BEST):
+            if count and (bits := report.points(plot, name).get(count)) is not None:
+                marks.append(Row(plot.title, OVERTAKES, "link", count, bits + MARK_BITS, (count, bits), str(count)))
         yield report
+    yield report.with_rows(marks)  # last, so that a sequence has one colour on every chart
 
 
 LAB = Lab(
