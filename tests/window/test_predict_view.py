@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
+from samples import DATA
 
 from levinscope.app.export.figure import still_of
 from levinscope.app.frame import job_view
@@ -124,6 +125,18 @@ def test_the_enumeration_shows_voters_and_rivals_and_leads_to_the_search(user):
     user.click(view.further)
     assert view.result.sequence == (1, 2, 3) and view.result.settings.primitives == "extended"
     assert not view.voters.isVisible()
+
+
+@pytest.mark.parametrize("name", ["format1/predict.json", "format2/predict.json", "format2/simpler.json"])
+def test_released_results_show_their_programs(user, name):
+    user.will_answer(DATA / name)
+    user.keys("Ctrl+O")
+    view = user.view
+    assert not view.working and view.shares.rows()[0].leads
+    if view.result.versus:
+        assert all(answer.cards.isVisible() and answer.cards.cards for answer in view.answers)
+    else:
+        assert view.voters.isVisible() and view.voters.records.rowCount()
 
 
 def test_the_settings_come_out_on_request_and_follow_the_max_length(user, view):

@@ -44,7 +44,8 @@ class Cards(Enlarging):
         self.cards: Sequence[Card] = ()
         self.chosen, self._full_bar = 0, 0.0
         self._wheel = Wheel()
-        self.bar = QScrollBar(Qt.Orientation.Horizontal, self, singleStep=40)
+        self.bar = QScrollBar(Qt.Orientation.Horizontal, self)
+        self.bar.setSingleStep(40)
         self.bar.setAccessibleName(f"Scroll {name.lower()}")
         self.bar.valueChanged.connect(self.restyle)
         self.setToolTip("Double-click a card, or choose it with ← → and press Enter, to step its program")

@@ -11,6 +11,7 @@ from levinscope.app.views.machine.highlighter import PYTHON
 
 SPACING = 1.3  # of lines, as a multiple of the size
 EASY, SMALLEST = 14, 12  # sizes
+SHORT = 12  # lines; so few read better small than in two columns
 INDENT = 4
 GUTTER = 3  # characters between columns
 MOST_LINES = 120
@@ -76,7 +77,7 @@ def lines_of(code: str) -> list[str]:
 def laid_out(code: str, width: float, height: float, largest: int) -> Code:
     """In as few columns as can be read with ease, and as large as fits. If nothing fits, it is wider than that."""
     lines = lines_of(code)
-    for least in (EASY, SMALLEST):
+    for least in (EASY, SMALLEST) if len(lines) > SHORT else (SMALLEST,):
         count = -(-len(lines) // max(1, int(height / (least * SPACING))))
         rows = -(-len(lines) // count)
         columns = tuple(tuple(lines[first : first + rows]) for first in range(0, len(lines), rows))
