@@ -55,8 +55,8 @@ def _walk(method: AnyMethod, settings: object, wants_json: bool) -> None:
 
 def _print(result: AnyResult) -> None:
     print(result.heading(), result.summary(), sep="\n")
-    if (report := result.report()) is not None:
-        print(f"\n{report}")
+    if (text := result.for_terminal()) is not None:
+        print(f"\n{text}")
         return
     for table in result.tables():
         if table.rows:

@@ -46,7 +46,7 @@ class Result(Generic[S]):
         """The main one first."""
         raise NotImplementedError
 
-    def report(self) -> str | None:
+    def for_terminal(self) -> str | None:
         """What a terminal shows below the summary, where the tables would not do."""
         return None
 

@@ -82,7 +82,7 @@ class Explained:
     @property
     def bits(self) -> float | None:
         """Those of the shortest explanation. A listing that is too long to load counts too."""
-        return min(filter(None, [self.best and self.best.bits, self.listing_bits]), default=None)
+        return min(filter(None, [*(each.bits for each in self.explanations), self.listing_bits]), default=None)
 
     def verdict(self) -> str:
         """A clause on the shortest explanation, without a capital or a full stop."""

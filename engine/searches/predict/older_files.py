@@ -34,7 +34,7 @@ def from_simpler(data: Json) -> Json:
     given = {"sequence": old["first"], "versus": old["second"], "primitives": old.get("primitives", "output")}
     given["work_tape"] = 1
     settings = read_settings(PredictSettings, given)
-    descriptions = [*data["descriptions"], {}, {}]
+    descriptions: list[Json] = [*data["descriptions"], {}, {}]
     explained = [_explained(*pair, settings) for pair in zip(settings.sequences, descriptions, strict=False)]
     return {"settings": given, "explained": list(map(asdict, explained)), "finished": data["finished"]} | {
         "resumable": False  # its searches were others

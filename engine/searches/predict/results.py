@@ -118,8 +118,8 @@ class Prediction(Result[PredictSettings], t.OnMachine):
     def tables(self) -> Sequence[AnyTable]:
         return self.enumerated.tables() if self.settings.enumerates else showing.tables(self.sides, self.settings)
 
-    def report(self) -> str | None:
-        return None if self.settings.enumerates else showing.report(self.sides)
+    def for_terminal(self) -> str | None:
+        return None if self.settings.enumerates else showing.for_terminal(self.sides)
 
     def opened(self, side: Explained, cells: Sequence[int]) -> Program:
         """A program that explains one of the `sides`, for the debugger."""

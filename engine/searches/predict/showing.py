@@ -90,7 +90,7 @@ def _odds(title: str, side: Explained, settings: PredictSettings) -> Table[NextV
     return Table(title, side.next, columns, lambda each: opened(side, each.program, settings))
 
 
-def report(sides: Sequence[Explained]) -> str:
+def for_terminal(sides: Sequence[Explained]) -> str:
     """What a terminal shows below the summary."""
     parts = []
     for ordinal, side in zip(ORDINALS, sides, strict=False):
