@@ -26,7 +26,7 @@ def measure() -> None:
     rate = found.runs / (time.perf_counter() - start) / 1e6
     report(f"sample position0: {found.fit} fit, {found.generalize} generalize; million runs a second", rate, "")
     predict([1], 2)
-    report("predict 1,2,3,4", 1000 * seconds(lambda: predict([1, 2, 3, 4]), 3), "ms", 1000)
+    report("predict 1,2,3,4 to 8 cells", 1000 * seconds(lambda: predict([1, 2, 3, 4], 8), 3), "ms", 1000)
     _time_to("count", "all", 4, 1)
     for name, cells in (("fizzbuzz", 36), ("fizz_complete", 18), ("buzz_complete", 26)):
         report(f"grow {name} to {cells} cells", _time_to(name, "all", cells, 60), "s", 60)

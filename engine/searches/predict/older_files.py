@@ -31,13 +31,15 @@ def from_format_1(data: Json) -> Json | None:
 def from_simpler(data: Json) -> Json:
     """A comparison becomes a prediction with `versus`, on its machine of one work cell."""
     old = data["settings"]
-    given = {"sequence": old["first"], "versus": old["second"], "primitives": old.get("primitives", "output")}
-    given["work_tape"] = 1
+    given = {"sequence": old["first"], "versus": old["second"], "primitives": old["primitives"], "work_tape": 1}
     settings = read_settings(PredictSettings, given)
     descriptions: list[Json] = [*data["descriptions"], {}, {}]
     explained = [_explained(*pair, settings) for pair in zip(settings.sequences, descriptions, strict=False)]
-    return {"settings": given, "explained": list(map(asdict, explained)), "finished": data["finished"]} | {
-        "resumable": False  # its searches were others
+    return {
+        "settings": given,
+        "explained": list(map(asdict, explained)),
+        "finished": data["finished"],
+        "resumable": False,  # its searches were others
     }
 
 

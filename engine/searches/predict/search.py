@@ -15,9 +15,9 @@ from levinscope.engine.searches.predict.results import Prediction
 from levinscope.engine.searches.predict.settings import PredictSettings
 from levinscope.engine.searches.propose.rounds import Rounds, Source, Tape
 
-# Slices in a round, on the set that the proposers were made for, and on any other.
-COVERING_SLICES = (2, 6)
-ANNEALING_SLICES = (0, 8)
+# Slices in a round. On `extended` the proposers are far stronger than these searches, and get nearly all the time.
+COVERING_SLICES, ANNEALING_SLICES = 6, 8
+COVERING_SLICES_ON_EXTENDED = 2
 
 
 def run_prediction(start: Prediction, resources: Resources) -> Work[Prediction]:
@@ -58,10 +58,11 @@ class _Search:
 
     def __init__(self, sequence: tuple[int, ...], settings: PredictSettings) -> None:
         machine = settings.machine_for(len(sequence))
-        own = machine.primitives != "extended"
-        others = [Source(self._covering(sequence, machine), COVERING_SLICES[own])]
-        if ANNEALING_SLICES[own]:
-            others.append(Source(annealed_tapes(sequence, machine, settings.seed), ANNEALING_SLICES[own]))
+        covering, annealing = self._covering(sequence, machine), annealed_tapes(sequence, machine, settings.seed)
+        if machine.primitives == "extended":
+            others = [Source(covering, COVERING_SLICES_ON_EXTENDED)]
+        else:
+            others = [Source(covering, COVERING_SLICES), Source(annealing, ANNEALING_SLICES)]
         self.rounds = Rounds(sequence, machine, others, settings.terms)
         self.ballot = Ballot(sequence, machine)
         self.coverage = Coverage()  # a worker changes it, so it is read only between rounds
