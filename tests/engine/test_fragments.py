@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 import pytest
 
+from levinscope.engine.searches.propose.brief_loops import TWINS, briefer
 from levinscope.engine.searches.propose.fragments import CODES, FRAGMENTS, UNDEFINED, applied, definitions
 
 PRIMES = [n for n in range(2, 1300) if all(n % d for d in range(2, n))]
@@ -58,6 +59,8 @@ PLAIN = {
     "digit_occurrences": lambda n, base, digit: digits(n, base).count(digit),
     "pair_occurrences": lambda n, base, pair: sum(b * base + a == pair for a, b in pairwise(digits(n, base))),
     "digit_changes": lambda n, base, sign: sum((a > b) - (a < b) == sign for a, b in pairwise(digits(n, base))),
+    "has_neighbours": lambda n, base, pair: any(max(x) * base + min(x) == pair for x in pairwise(digits(n, base))),
+    "digit_balance": lambda n, base, pair: digits(n, base).count(pair // base) - digits(n, base).count(pair % base),
     "run_count": lambda n, base: len(list(groupby(digits(n, base) or [0]))),
     "largest_digit": lambda n, base: max(digits(n, base), default=0),
     "leading_digit": lambda n, base: (digits(n, base) or [0])[-1],
@@ -70,6 +73,8 @@ def test_a_fragment_its_code_and_its_text_agree_with_a_plain_definition(fragment
     exec(definitions(f"{fragment.name}(n)"), scope)
     for most in [3, 20, 400] * 20:
         arguments = [rng.randint(max(low, -most), min(high, most)) for low, high in fragment.domain]
+        if fragment.name in ("pair_occurrences", "has_neighbours", "digit_balance"):
+            arguments[2] %= arguments[1] ** 2
         expected = PLAIN[fragment.name](*arguments)
         assert scope[fragment.name](*arguments) == expected
         value = applied(CODES[fragment.name], *[*arguments, 0, 0][:3])
@@ -90,6 +95,15 @@ def test_a_fragment_its_code_and_its_text_agree_with_a_plain_definition(fragment
 )
 def test_what_would_overflow_or_never_end_is_undefined(name, arguments):
     assert applied(CODES[name], *arguments) == UNDEFINED
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_brief_twin_agrees_with_the_plain_definition(name):
+    sketch = briefer(definitions(f"{name}(n)") + f"values = [{name}(n) for n in numbers]")
+    numbers = range(FRAGMENTS[CODES[name]].domain[0][0], 100)
+    exec(sketch, scope := {"numbers": numbers})
+    assert sketch.count("def ") == 1
+    assert scope["values"] == [PLAIN[name](n) for n in numbers]
 
 
 def test_definitions_come_once_and_before_their_callers():

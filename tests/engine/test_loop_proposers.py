@@ -1,15 +1,15 @@
-"""Seeded random members of each family of filters, folds and expansions are recovered, and continued rightly."""
+"""Seeded random members of each family of filters and folds are recovered, and continued rightly."""
 
 import math
 import random
 from contextlib import suppress
-from fractions import Fraction
 from itertools import count, islice
 
 import numpy as np
 import pytest
 
-from levinscope.engine.searches.propose import expansions, filters, folds
+from levinscope.engine.searches.propose import filters, folds
+from levinscope.engine.searches.propose.brief_loops import also_briefer
 from levinscope.engine.searches.propose.columns import Calculator, filled
 from levinscope.engine.searches.propose.fragments import UNDEFINED, definitions
 
@@ -58,6 +58,7 @@ SETS = {
     ),
     "primes with a cube root": lambda m, c: prime(m) and any((x**3 - c) % m == 0 for x in range(m)),
     "digits in a base": lambda m, c: np.base_repr(m, c).count("1") == 2,
+    "a set of residues": lambda m, c: m % (c + 11) in (0, 1, 3, 7, 8),
     "palindromes": lambda m, c: np.base_repr(m, c) == np.base_repr(m, c)[::-1],
     "smooth numbers": lambda m, c: not any(prime(d) and d > c + 3 for d in divisors(m)),
     "either of two conditions": lambda m, c: prime(m) or m % (c + 1) == 0,
@@ -88,22 +89,17 @@ def test_a_fold_is_recovered(family, seed):
     assert recovers(folds, [FUNCTIONS[family](n, c) for n in range(1, 40)], 60)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_expansions_are_recovered(seed):
-    rng = random.Random(seed)
-    divisor, radicand = rng.randrange(101, 9999, 10), rng.randint(2, 40) ** 2 + rng.randint(1, 4)
-    numerator = rng.randrange(1, divisor)
-    assert recovers(expansions, [numerator * 10**place // divisor % 10 for place in range(1, 40)])
-    rest, quotients = Fraction(math.isqrt(radicand * 10**400), 10**200), []
-    numerators = [0, 1]
-    for _ in range(15):
-        quotients.append(math.floor(rest))
-        numerators.append(numerators[-2] + quotients[-1] * numerators[-1])
-        rest = 1 / (rest % 1)
-    assert recovers(expansions, quotients)
-    assert recovers(expansions, numerators[2:])
-    step, start = 7 * rng.randint(0, 5) + rng.randint(1, 6), rng.randint(20, 99)
-    assert recovers(expansions, [(start + step * n) // 7 for n in range(40)])
+@pytest.mark.parametrize("places", [False, True])
+def test_records_are_recovered(places):
+    sums = [0, *(sum(divisors(m)) for m in range(1, 400))]
+    assert recovers(folds, [m if places else sums[m] for m in range(1, 400) if sums[m] > max(sums[:m])])
+
+
+def test_a_sketch_of_small_terms_is_followed_by_a_briefer_one_that_prints_the_same():
+    terms = [m for m in range(1, 130) if len(divisors(m)) == 4]
+    quick, brief = next(found for found in also_briefer(filters.propose)([tuple(terms)]) if found)
+    assert len(brief.sketch) < len(quick.sketch)
+    assert printed(brief.sketch, 80) == printed(quick.sketch, 80)
 
 
 def test_the_primes_come_in_the_first_slice_as_a_test_of_primality():
@@ -111,14 +107,14 @@ def test_the_primes_come_in_the_first_slice_as_a_test_of_primality():
     assert "    if is_prime(m):\n        print(m)\n" in sketch
 
 
-@pytest.mark.parametrize("proposer", [filters, folds, expansions])
+@pytest.mark.parametrize("proposer", [filters, folds])
 def test_random_numbers_get_no_sketch(proposer):
     rng = random.Random(0)
     for terms in (sorted(rng.sample(range(200), 40)), [rng.randrange(10) for _ in range(40)]):
         assert not list(sketches(proposer, terms, 15))
 
 
-@pytest.mark.parametrize("proposer", [filters, folds, expansions])
+@pytest.mark.parametrize("proposer", [filters, folds])
 def test_odd_targets_do_no_harm(proposer):
     huge = [10**18 - 40 + n * n % 40 for n in range(40)]
     far = [0, 1, 2, 3, 4, 5, 6, 10**18]

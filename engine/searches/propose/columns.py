@@ -155,7 +155,7 @@ def in_turns(searches: Sequence[Iterator[T]]) -> Iterator[T]:
 def bits_of(text: str) -> float:
     """A rough price of an expression, which tells a rule from a coincidence before anything is compiled."""
     tokens = re.findall(r"\w+|[-+*/%<>=!]+", text)
-    return sum(1 + 1.5 * log2(1 + int(each)) if each.isdigit() else 4 if each in CODES else 1.5 for each in tokens)
+    return sum(1 + 1.5 * log2(1 + int(each)) if each.isdigit() else 5 if each in CODES else 1.5 for each in tokens)
 
 
 def filled(template: str, constants: Mapping[str, int | str]) -> str:

@@ -11,6 +11,7 @@ from levinscope.engine.searches.propose.columns import Calculator, bits_of, fill
 from levinscope.engine.searches.propose.conjunctions import Separation
 
 MOST_SURVIVORS = 400
+LARGEST_MODULUS = 30
 
 
 class Template(NamedTuple):
@@ -39,6 +40,7 @@ _DIGITS = _up_to(15)
 _OF_FACTORS = ("factor_count", "distinct_factor_count", "divisor_count", "largest_factor", "smallest_factor")
 _OF_DIGITS = ("digit_sum", "digit_product", "run_count", "largest_digit", "leading_digit", "digit_count")
 _ORDERS = ("==", "!=", "<", ">")
+_EULER_TESTS = ("< 2", "> 1", "== 1")
 
 FIRST_TEMPLATES = (
     _template("is_prime(m)"),
@@ -75,22 +77,22 @@ TEMPLATES = (
             _template(f"digit_occurrences(m, b, d) {order} c", "d < b", b=_BASES, d=_DIGITS, c=_up_to(7)),
             _template(f"digit_changes(m, b, s) {order} c", b=_BASES, s=_around(1), c=_up_to(5)),
             _template(f"digit_changes(m, b, 1) + c {order} digit_changes(m, b, -1)", b=_BASES, c=_around(2)),
-            _template(
-                f"digit_occurrences(m, b, d) {order} digit_occurrences(m, b, e)",
-                "d < e and e < b",
-                b=_up_to(12, 2),
-                d=_DIGITS,
-                e=_DIGITS,
-            ),
+            _template(f"digit_balance(m, b, d) {order} 0", "d // b < d % b", b=_up_to(12, 2), d=_up_to(143)),
         )
     ),
     _template("pair_occurrences(m, b, d)", "d < b * b", b=_up_to(10, 2), d=_up_to(99)),
     _template("pair_occurrences(m, b, d) == c", "d < b * b", b=_up_to(10, 2), d=_up_to(99), c=_up_to(3)),
-    _template("not pair_occurrences(m + s, b, d)", "d < b * b", s=(-1, 1), b=_up_to(10, 2), d=_up_to(99)),
+    _template("has_neighbours(m, b, d)", "d < b * b", b=_up_to(10, 3), d=_up_to(99)),
+    *(
+        _template(f"{name}(m, b, d) and not {name}(m + s, b, d)", "d < b * b", s=(-1, 1), b=_up_to(10, 2), d=_up_to(99))
+        for name in ("pair_occurrences", "has_neighbours")
+    ),
     # Euler's criterion, which says for a prime whether a number is a square, or a higher power, modulo it.
-    _template("power_modulo(a, m // 2, m) < 2", primes_only=True, a=_around(200)),
-    _template("power_modulo(a, m // 2, m) > 1", primes_only=True, a=_around(200)),
-    _template("power_modulo(m, q // 2, q) == c", "is_prime(q)", q=_up_to(200, 5), c=(1,)),
+    *(_template(f"power_modulo(a, m // 2, m) {test}", "1", True, a=_around(200)) for test in _EULER_TESTS),
+    *(
+        _template(f"power_modulo(m, q // 2, q) {test}", "is_prime(q)", q=_up_to(200, 5))
+        for test in ("< 2", "> 1", "== 1")
+    ),
     *(
         _template(f"power_modulo(a, (m - 1) // gcd(m - 1, k), m) {test}", "1", True, a=_around(50), k=_up_to(32, 3))
         for test in ("< 2", "> 1")
@@ -109,6 +111,14 @@ TEMPLATES = (
     _template("moebius(a * m + b) != 0", a=_up_to(6, 1), b=_around(6)),
     *(_template(f"{name}(m) == {name}(m + c)", c=_up_to(12, 1)) for name in _OF_FACTORS[:3]),
 )
+
+
+def add_residue_sets(separation: Separation) -> None:
+    """For each small modulus, the remainders that members leave, as the binary digits of one constant."""
+    for modulus in range(5, LARGEST_MODULUS + 1):
+        remainders = set((separation.members % modulus).tolist())
+        if 2 * len(remainders) <= len(separation.members):
+            separation.add(f"{sum(1 << each for each in remainders)} // power(2, m % {modulus}) % 2")
 
 
 def solve_templates(separation: Separation, templates: Sequence[Template]) -> Iterator[None]:

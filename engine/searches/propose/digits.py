@@ -122,3 +122,28 @@ def leading_digit(n: int, base: int) -> int:
     while n >= base:
         n //= base
     return n
+
+
+@jitable
+def has_neighbours(n: int, base: int, pair: int) -> int:
+    """Whether the pair's two digits, the larger of which it has first, stand side by side in either order."""
+    while n >= base:
+        last = n % base
+        n //= base
+        if max(last, n % base) * base + min(last, n % base) == pair:
+            return 1
+    return 0
+
+
+@jitable
+def digit_balance(n: int, base: int, pair: int) -> int:
+    """How much more often the pair's first digit occurs than its second."""
+    balance = 0
+    while n > 0:
+        digit = n % base
+        if digit == pair // base:
+            balance += 1
+        if digit == pair % base:
+            balance -= 1
+        n //= base
+    return balance

@@ -7,7 +7,7 @@ from math import gcd
 import numpy as np
 
 from levinscope.engine.searches.propose.columns import Calculator, in_turns
-from levinscope.engine.searches.propose.conditions import FIRST_TEMPLATES, TEMPLATES, solve_templates
+from levinscope.engine.searches.propose.conditions import FIRST_TEMPLATES, TEMPLATES, add_residue_sets, solve_templates
 from levinscope.engine.searches.propose.conjunctions import Separation
 from levinscope.engine.searches.propose.enumerated_conditions import enumerate_conditions
 from levinscope.engine.searches.propose.fragments import definitions
@@ -56,6 +56,7 @@ class Filter:
         self.first, self.stride, self.negated = first, stride, negated
 
     def search(self) -> Iterator[None]:
+        add_residue_sets(self.separation)
         yield from solve_templates(self.separation, TEMPLATES)
         self.separation.calculator.end_slice()
         yield

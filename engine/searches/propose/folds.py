@@ -13,6 +13,7 @@ from levinscope.engine.searches.propose.columns import GROWING_WORK, Calculator,
 from levinscope.engine.searches.propose.domains import DOMAINS, Domain
 from levinscope.engine.searches.propose.fragments import UNDEFINED, definitions
 from levinscope.engine.searches.propose.proposal import Proposal, Terms
+from levinscope.engine.searches.propose.records import records
 from levinscope.engine.searches.propose.stopping_times import iteration_counts, least_solutions
 
 MOST_TERMS = 40
@@ -44,7 +45,7 @@ def propose(targets: Sequence[Terms]) -> Iterator[list[Proposal]]:
     calculator = Calculator()
     unsolved = {target: terms[:MOST_TERMS] for target, terms in enumerate(targets) if _is_telling(terms)}
     searches = [_FoldSearch(domain, unsolved, calculator).proposals() for domain in DOMAINS]
-    searches += [search(targets[0][:MOST_TERMS], calculator) for search in (iteration_counts, least_solutions)]
+    searches += [search(targets[0][:MOST_TERMS], calculator) for search in (iteration_counts, least_solutions, records)]
     found: list[Proposal] = []
     for proposals in in_turns(searches):
         found += proposals

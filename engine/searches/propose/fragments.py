@@ -74,6 +74,8 @@ FRAGMENTS = (
     Fragment(digits.run_count, 6, (_NATURAL, _BASE)),
     Fragment(digits.largest_digit, 6, (_NATURAL, _BASE)),
     Fragment(digits.leading_digit, 6, (_NATURAL, _BASE)),
+    Fragment(digits.has_neighbours, 6, (_NATURAL, _BASE, (0, 255))),
+    Fragment(digits.digit_balance, 6, (_NATURAL, _BASE, (0, 255))),
 )
 CODES = {fragment.name: code for code, fragment in enumerate(FRAGMENTS)}
 
@@ -95,10 +97,14 @@ def _needed(text: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-@cache
 def _source(name: str) -> str:
-    """Without the decorator, the annotations and the docstring."""
-    (function,) = ast.parse(inspect.getsource(FRAGMENTS[CODES[name]].function)).body
+    return plain_source(FRAGMENTS[CODES[name]].function)
+
+
+@cache
+def plain_source(loop: Callable[..., int]) -> str:
+    """A function's text without its decorator, annotations and docstring."""
+    (function,) = ast.parse(inspect.getsource(loop)).body
     assert isinstance(function, ast.FunctionDef)
     function.decorator_list, function.returns = [], None
     for argument in function.args.args:
@@ -215,4 +221,8 @@ def _called(code: int, a: int, b: int, c: int) -> int:
         return digits.run_count(a, b)
     if code == 35:
         return digits.largest_digit(a, b)
-    return digits.leading_digit(a, b)
+    if code == 36:
+        return digits.leading_digit(a, b)
+    if code == 37:
+        return digits.has_neighbours(a, b, c)
+    return digits.digit_balance(a, b, c)

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from levinscope.engine.searches.propose import expansions, filters, folds, formulas, recurrences, triangles
+from levinscope.engine.searches.propose import filters, folds, formulas, recurrences, triangles
 from levinscope.engine.searches.propose.algebra import solvers
+from levinscope.engine.searches.propose.brief_loops import also_briefer
 from levinscope.engine.searches.propose.proposal import Proposer
 
 
@@ -23,8 +24,7 @@ FAMILIES: tuple[Family, ...] = (
     Family("algebra", solvers.propose, compiled=False),
     Family("formulas", formulas.propose),
     Family("recurrences", recurrences.propose),
-    Family("expansions", expansions.propose, slices=3, compiled=False),
-    Family("filters", filters.propose, slices=6),
-    Family("folds", folds.propose, slices=3),
+    Family("filters", also_briefer(filters.propose), slices=6),
+    Family("folds", also_briefer(folds.propose), slices=3),
     Family("triangles", triangles.propose, slices=2),
 )
