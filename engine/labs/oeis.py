@@ -1,5 +1,6 @@
 """A list grows with every term, and a rule does not. How many terms does it take until the rule is shorter?"""
 
+import math
 import random
 import re
 from collections.abc import Generator, Iterable
@@ -14,9 +15,11 @@ from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.text import counted
 from levinscope.engine.labs.lab import Lab, Plot, Report, Row, seed_setting, setting
 from levinscope.engine.labs.shortest import name_of
+from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.predict.methods import PREDICT
 from levinscope.engine.searches.predict.results import Prediction
 from levinscope.engine.searches.predict.settings import PredictSettings
+from levinscope.engine.searches.propose.listing import listing_bits
 from levinscope.engine.searches.targets import Sequences, Sets
 
 Terms = tuple[int, ...]
@@ -34,7 +37,6 @@ WELL_KNOWN = (
 MOST_SEQUENCES = 12
 EVERY_TERM_TO = 8  # from here on, each search is shown a quarter more terms than the last
 CONTROL_BELOW = 100
-MARK_BITS = 25  # the length of a mark
 
 
 class SequenceLists(Domain[tuple[Terms, ...]]):
@@ -73,6 +75,10 @@ class Settings:
         for sequence in self.sequences:
             self.predicting(sequence[: self.terms])  # refuses what the set cannot write
 
+    @property
+    def machine(self) -> Machine:
+        return self.predicting((0,)).machine_for(1)
+
     def predicting(self, shown: Terms, hidden: int = 0) -> PredictSettings:
         given = {"sequence": shown, "terms": hidden, "rounds": self.rounds, "seed": self.seed}
         return PREDICT.read_settings(given | {"primitives": self.primitives})
@@ -93,23 +99,35 @@ def _named(settings: Settings) -> dict[str, Terms]:
         name = name_of(sequence[:4]).removesuffix("…") + "…" * (len(sequence) > 4)
         named[f"{name} ({place})" if name in named else name] = sequence[: settings.terms]
     generator = random.Random(settings.seed)
-    below = min(CONTROL_BELOW, settings.predicting((0,)).machine_for(1).instructions.max_value + 1)
+    below = min(CONTROL_BELOW, settings.machine.instructions.max_value + 1)
     return named | {CONTROL: tuple(generator.randrange(below) for _ in max(named.values(), key=len))}
+
+
+def _listings(named: dict[str, Terms], machine: Machine) -> Report:
+    """They need no search, so they are on show at once."""
+    report = Report()
+    for place, (name, sequence) in enumerate(named.items()):
+        prices = {count: listing_bits(sequence[:count], machine) for count in term_counts(len(sequence))}
+        prices = {count: bits for count, bits in prices.items() if math.isfinite(bits)}
+        report = report.plus(LISTING, name, "points", prices, prices.values())
+        if place == 0:
+            report = report.plus(FIRST, "listing", "points", prices, prices.values())
+    return report
 
 
 def _points(name: str, result: Prediction, is_first: bool) -> list[Row]:
     """Each point of an explanation opens its program."""
     side, count = result.sides[0], len(result.sequence)
-    if not side.best or side.listing_bits is None:
+    if not side.best:
         return []
-    bits, listed = side.best.bits, side.listing_bits
-    lists = [Row(LISTING.title, name, "points", count, listed)]
-    found = [Row(BEST.title, name, "points", count, bits), Row(SAVED.title, name, "points", count, listed - bits)]
+    bits = side.best.bits
+    found = [Row(BEST.title, name, "points", count, bits)]
+    if side.listing_bits is not None:
+        found.append(Row(SAVED.title, name, "points", count, side.listing_bits - bits))
     if is_first:
-        lists.append(Row(FIRST.title, "listing", "points", count, listed))
         found.append(Row(FIRST.title, "best explanation", "points", count, bits))
     program = result.opened(side, side.best.program)
-    return [*lists, *(row.standing_for(program) for row in found)]
+    return [row.standing_for(program) for row in found]
 
 
 def _measured(
@@ -133,12 +151,13 @@ def _measured(
 
 
 def experiment(settings: Settings) -> Work[Report]:
-    report, marks = Report(), list[Row]()
-    for place, (name, sequence) in enumerate(_named(settings).items()):
+    named, marks = _named(settings), list[Row]()
+    yield (report := _listings(named, settings.machine))
+    for place, (name, sequence) in enumerate(named.items()):
         report, count = yield from _measured(report, name, sequence, settings, is_first=place == 0)
         for plot in (SAVED, BEST):
             if count and (bits := report.points(plot, name).get(count)) is not None:
-                marks.append(Row(plot.title, OVERTAKES, "link", count, bits + MARK_BITS, (count, bits), str(count)))
+                marks.append(Row(plot.title, OVERTAKES, "scatter", count, bits, label=name))
         yield report
     yield report.with_rows(marks)  # last, so that a sequence has one colour on every chart
 

@@ -22,7 +22,7 @@ def test_a_rule_overtakes_the_list_and_none_does_for_the_control():
     assert report.points(oeis.SAVED, oeis.CONTROL)[6] == 0
     assert result.findings[-1] == "random: no rule within 6 terms."
     for row in result.table:
-        if row.chart == oeis.BEST.title:
+        if (row.chart, row.kind) == (oeis.BEST.title, "points"):
             assert tape_bits(row.program, row.opened.machine.instructions) == pytest.approx(row.y)
 
 
