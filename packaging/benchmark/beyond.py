@@ -11,10 +11,10 @@ from levinscope.engine.searches.grow.method import GROW
 
 
 def _time_to(target: str | Iterable[int], examples: str, cells: int, most: float) -> float:
-    """Until the shortest found is that short and writes the whole target. Infinite if it never is."""
+    """Until the best found is that short and writes the whole target. Infinite if it never is."""
     start = time.perf_counter()
     for growth in GROW.work(GROW.read_settings({"target": target, "examples": examples, "seconds": most})):
-        if growth.solutions and growth.solutions[0].generalizes and len(growth.solutions[0].program) <= cells:
+        if any(best.generalizes and len(best.program) <= cells for best in growth.best_first[:1]):
             return time.perf_counter() - start
     return float("inf")
 
