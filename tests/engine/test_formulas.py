@@ -71,7 +71,7 @@ def test_collatz_and_its_kin(start, times, plus):
         (lambda a: a[-1] * a[-1] - a[-1] + 1, [2], 6, 7),
         (lambda a: a[-1] * a[-2] + 1, [1, 2], 8, 10),
         (lambda a: a[-1] + sum(map(int, str(a[-1]))), [7], 14, 30),
-        (lambda a: (a[-1] + a[-2] + a[-3]) % 10, [1, 4, 2], 26, 50),
+        (lambda a: a[-1] + a[-2] + a[-3] // 2, [1, 4, 2], 20, 40),
         (lambda a: a[-1] + sum(a) // len(a), [3], 16, 30),
         (lambda a: a[-1] + 7 if len(a) % 2 else a[-1] * 3, [2], 9, 20),
         (lambda a: 3 * a[len(a) // 2] + len(a) % 2 + 5, [4], 24, 70),
