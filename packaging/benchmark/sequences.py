@@ -69,7 +69,7 @@ def measure(
     if sample is not None and sample < 1:
         raise InputError(f"a sample has at least 1 sequence, not {sample}")
     entries = {file: _entries(Path(os.environ.get("CALLED_FROM", ""), file)) for file in files}
-    given = {"seconds": seconds, "rounds": rounds, "seed": seed}
+    given: dict[str, object] = {"seconds": seconds, "rounds": rounds, "seed": seed}
     settings = PREDICT.read_settings({**PREDICT.first_example, **given})
     resources = Resources(thread_count(threads))
     _load_kernels()
@@ -106,7 +106,7 @@ def _entries(path: Path) -> list[Entry]:
         entries = []
         for number, value in enumerate(json_values(read_text(path)), 1):
             try:
-                entries.append(msgspec.convert(value, Entry))
+                entries.append(msgspec.convert(value, Entry, strict=False))
             except msgspec.ValidationError as error:
                 raise InputError(f"sequence {number:,} needs an id and a list of whole terms ({error})") from None
             if len(entries[-1].terms) < 2:
