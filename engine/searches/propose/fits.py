@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import gcd, log2
+from math import log2
 from typing import NamedTuple
 
 import numpy as np
 
 from levinscope.engine.core.jit import Flags, Ints
+from levinscope.engine.searches.propose.algebra.modular import solve
 from levinscope.engine.searches.propose.bank import Bank
 from levinscope.engine.searches.propose.fragments import FRAGMENTS
 from levinscope.engine.searches.propose.relations import ALONE, Relations
@@ -108,9 +109,9 @@ class Fitter:
         return pairs
 
     def _fit(self, text: str, rows: tuple[int, ...], coefficients: list[int]) -> Iterator[Fit]:
-        """Gives nothing if the coefficients could have been made to fit anyhow, or if the machine cannot hold them."""
+        """Gives nothing if the coefficients could have been made to fit anyhow."""
         chosen = [each for each in coefficients if abs(each) > 1]
-        if len(self._target) >= len(chosen) + len(rows) + SPARE_TERMS - 1 and max(map(abs, coefficients)) < 10**15:
+        if len(self._target) >= len(chosen) + len(rows) + SPARE_TERMS - 1:
             cost = sum(int(self._bank.costs[row]) for row in rows) + JOIN_COST * (len(rows) - 1)
             cost += 2 * bool(coefficients[-1])
             symbols = tuple(symbol for row in rows for symbol in self._bank.symbols(row))
@@ -125,19 +126,8 @@ def _varied(values: Ints) -> Flags:
 
 def dependence(columns: list[list[int]]) -> list[int] | None:
     """The least whole weights, the first of them positive, with which the columns add up to 0."""
-    height = len(columns[0])
-    reduced: list[tuple[int, list[int]]] = []
-    for number in range(len(columns) - 1, -1, -1):
-        # The weights ride along below the column.
-        column = columns[number] + [int(number == other) for other in range(len(columns))]
-        for pivot, other in reduced:
-            column = [a * other[pivot] - b * column[pivot] for a, b in zip(column, other, strict=True)]
-        if any(column[:height]):
-            reduced.append((next(place for place, value in enumerate(column) if value), column))
-        elif number == 0:
-            divisor = gcd(*column) * (1 if column[height] > 0 else -1)
-            return [weight // divisor for weight in column[height:]]
-    return None
+    solution = solve(columns[:0:-1], columns[0])
+    return solution and [solution[1], *(-weight for weight in reversed(solution[0]))]
 
 
 def _sum(coefficients: list[int], texts: list[str]) -> str:

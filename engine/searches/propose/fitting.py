@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf
 
-from levinscope.engine.searches.propose.bank import PAIRS, Bank
+from levinscope.engine.searches.propose.bank import Bank
 from levinscope.engine.searches.propose.cases import listed_cases, solved_cases
 from levinscope.engine.searches.propose.fits import Fit, Fitter, evidence
 from levinscope.engine.searches.propose.fragments import definitions
@@ -13,7 +13,8 @@ from levinscope.engine.searches.propose.prior import Prior, constants_under, lea
 from levinscope.engine.searches.propose.proposal import Proposal, Terms
 
 LEAST_TERMS = 3
-MOST_ROWS = 250_000
+MOST_ROWS = 100_000
+SLICE_ROWS = 4000  # about as many as a slice adds, of the first few
 DERIVED_SLICES = 8  # a derived target is given up after so many
 CASES_SLICES = (1, 6)  # after these slices, fits with two cases are tried
 PRODUCTS_SLICES = (1, 6, 30)
@@ -35,7 +36,7 @@ class Form:
     column_costs: Mapping[str, int] = field(default_factory=dict)
 
     def bank(self, prior: Prior) -> Bank:
-        capacity = min(MOST_ROWS, self.slices * PAIRS // 2)
+        capacity = min(MOST_ROWS, (self.slices + 1) * SLICE_ROWS)
         return Bank(self.columns, capacity, operators_under(prior), constants_under(prior), self.column_costs)
 
     def whole_sketch(self, fit: Fit) -> str:
@@ -62,7 +63,7 @@ def fitted(form: Form, prior: Prior) -> Iterator[list[tuple[int, Fit]]]:
     bounds = {index: evidence(terms) + max(0, FEW_TERMS - len(terms)) for index, terms in wanted.items()}
     prices = dict.fromkeys(wanted, inf)
     fitters = {
-        index: Fitter(bank, terms, range(len(terms)), bank.capacity if index == 0 else DERIVED_SLICES * PAIRS // 2)
+        index: Fitter(bank, terms, range(len(terms)), bank.capacity if index == 0 else DERIVED_SLICES * SLICE_ROWS)
         for index, terms in wanted.items()
     }
     for number in range(1, form.slices + 1):

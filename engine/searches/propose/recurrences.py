@@ -11,7 +11,7 @@ from levinscope.engine.searches.propose.proposal import Proposal, Terms
 
 WIDTH = 32  # terms that are fitted
 EARLIER = ("a", "b", "c")  # the last term, the one before it, and the one before that
-ORDER_SLICES = {1: 500, 2: 500, 3: 16}
+ORDER_SLICES = {1: 500, 2: 500, 3: 8}
 DERIVED_TARGETS = 4  # each gets one slice, at order 1
 DIGITS = ((2, 0, 6), (2, 1, 6), (3, 0, 1))  # the base, the first index, and the slices
 

@@ -9,6 +9,7 @@ import random
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from levinscope.engine.core.jit import Ints, Kernel, jitable
 
@@ -16,6 +17,8 @@ PRIME = 2**31 - 19
 ALONE = -1  # in place of a partner, for a row that needs none
 MOST_MATCHES = 2000  # of one call
 KEY, SCALE, ROW = range(3)  # what the hash table holds; ROW counts from 1, so that 0 is an empty slot
+
+Table = NDArray[np.int32]
 
 
 class Relations:
@@ -90,7 +93,7 @@ def _sum_rows(values: Ints, weights: Ints, sums: Ints) -> None:
 
 
 @Kernel
-def match(values: Ints, weights: Ints, sums: Ints, table: Ints, first: int, capacity: int, matches: Ints) -> int:
+def match(values: Ints, weights: Ints, sums: Ints, table: Table, first: int, capacity: int, matches: Ints) -> int:
     """Looks each row up, enters those numbered below `capacity`, and returns how many matches it wrote.
 
     Two rows with the same key and the same scale are affine maps of each other, which says nothing of the target. They
