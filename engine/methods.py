@@ -11,6 +11,7 @@ from levinscope.engine.searches.guess.methods import SAMPLE
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 from levinscope.engine.searches.levin.program_tree import TREE
 from levinscope.engine.searches.predict.methods import PREDICT
+from levinscope.engine.slim.climb.method import CLIMB
 from levinscope.engine.slim.learning.bias_method import BIAS_SHIFT
 from levinscope.engine.slim.learning.powerplay import POWERPLAY
 from levinscope.engine.slim.learning.search_method import NET_SEARCH
@@ -25,6 +26,7 @@ METHODS: list[AnyMethod] = [
     GROW,
     PREDICT,
     NET_SEARCH,
+    CLIMB,
     BIAS_SHIFT,
     WIRE_COST,
     POWERPLAY,

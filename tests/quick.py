@@ -8,6 +8,7 @@ QUICK = {
     "grow": {"target": "1,4,9,16,25,36", "rounds": 3},
     "predict": {"sequence": "1,2,4", "rounds": 2},
     "slim search": {"task": "multiplexer"},
+    "slim climb": {"task": "xor", "rounds": 3},
     "slim powerplay": {"tasks": 8},
     "slim bias": {"tasks": "and, nand"},
     "slim wires": {"layouts": 1},

@@ -1,0 +1,1 @@
+"""Hill-climbing on the connections that episodes consult."""
