@@ -33,13 +33,13 @@ class Line(NamedTuple):
     blanks_above: int = 0
 
 
-def open_grid(path: Path, read: Callable[[str], T], most_rows: int) -> T:
+def open_grid(path: Path, read: Callable[[str], T], most_rows: int, most_bytes: int = MOST_BYTES) -> T:
     """What `read` makes of a text file, or of a workbook's sheet as tab-separated text."""
     with naming(path):
         if not is_workbook(path):
-            return read(read_text(path, MOST_BYTES))
+            return read(read_text(path, most_bytes))
         try:
-            return read(sheet_text(path, MOST_BYTES, most_rows + MOST_TITLES))
+            return read(sheet_text(path, most_bytes, most_rows + MOST_TITLES))
         except InputError as error:
             raise InputError(f"row {error.line}: {error.cause}" if error.line else error.cause) from error
 

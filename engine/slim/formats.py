@@ -11,6 +11,7 @@ from levinscope.engine.core.files import FORMAT, check_format
 from levinscope.engine.core.text import plain
 from levinscope.engine.slim import graphml
 from levinscope.engine.slim.attributes import UNDIRECTED, Attributes, as_group, as_number, as_position, is_blank, split
+from levinscope.engine.slim.encoding import encoding_json, read_encoding
 from levinscope.engine.slim.net import (
     DEFAULT_TIME_LIMIT,
     Connection,
@@ -103,6 +104,8 @@ def as_node_link(net: Net) -> dict[str, Any]:
 def _graph(net: Net) -> dict[str, Any]:
     graph = {**net.extra, "format": FORMAT, "time_limit": plain(net.time_limit)}
     graph |= _differing(world=(net.world, None), costs=(net.costs_follow_distance and "distance", False))
+    if net.encoding:
+        graph["encoding"] = encoding_json(net.encoding)
     if net.examples:
         graph["examples"] = [example_json(example) for example in net.examples]
     return graph
@@ -153,6 +156,9 @@ def _net(nodes: Sequence[Attributes], edges: Sequence[Attributes], graph: Attrib
     """A file that states its format is one of ours, so its text is taken as it stands."""
     exact = "format" in graph
     known, extra = split(graph, ("format", "examples", "time_limit", "world", "costs"), exact)
+    # Other tools use this name too, for a text such as "utf-8".
+    is_ours = isinstance(extra.get("encoding"), Mapping) and "predicted" in extra["encoding"]
+    encoding = read_encoding(extra.pop("encoding")) if is_ours else None
     check_format(as_number(known.get("format", FORMAT)))
     neurons = tuple(_neuron(node, exact) for node in nodes)
     ids = tuple(neuron.id for neuron in neurons)
@@ -164,6 +170,7 @@ def _net(nodes: Sequence[Attributes], edges: Sequence[Attributes], graph: Attrib
         extra,
         known.get("world"),
         known.get("costs") == "distance",
+        encoding=encoding,
     )
 
 

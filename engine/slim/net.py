@@ -14,6 +14,7 @@ from levinscope.engine.core.characters import MINUS
 from levinscope.engine.core.errors import InputError, quoted
 from levinscope.engine.core.jit import Flags, Floats, Ints
 from levinscope.engine.core.text import counted, is_number, plain, read_number, signed
+from levinscope.engine.slim.encoding import Encoding
 from levinscope.engine.slim.worlds import WORLDS
 
 Vectors = tuple[tuple[float, ...], ...]
@@ -162,6 +163,7 @@ class Net:
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
     world: str | None = None  # the environment that supplies the inputs
     costs_follow_distance: bool = False  # when the net is edited
+    encoding: Encoding | None = None  # of the table that it learnt from
 
     def __post_init__(self) -> None:
         check_size(len(self.neurons), len(self.connections))

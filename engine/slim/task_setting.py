@@ -11,11 +11,17 @@ from typing import Any
 from levinscope.engine.core.domains import Domain
 from levinscope.engine.core.errors import InputError, one_of, quoted
 from levinscope.engine.core.files import Kind, json_values, naming, read_text
+from levinscope.engine.core.workbooks import is_workbook
 from levinscope.engine.slim import formats
+from levinscope.engine.slim.data_tables import DataTable, open_data_table, place_of
+from levinscope.engine.slim.encoding import encoding_json
 from levinscope.engine.slim.net import Example, Net
+from levinscope.engine.slim.table_tasks import held_out_task, table_task
 from levinscope.engine.slim.tasks import BUILT_IN, NetTask, net_task, task_from_json
-from levinscope.engine.slim.truth_tables import open_truth_table
+from levinscope.engine.slim.truth_tables import looks_like_truth_table, open_truth_table, task_from_table
 from levinscope.engine.slim.worlds import WORLDS
+
+_TABLE_START = '{"table": '
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,75 @@ class NetTaskDomain(Domain[NetTask]):
             return value.name
         examples, longer = ([formats.example_json(each) for each in some] for some in (value.examples, value.longer))
         data = {"name": value.name, "examples": examples, "world": value.world, "longer": longer}
-        return json.dumps({key: each for key, each in (data | {"reading": value.reading}).items() if each})
+        notes = {"reading": value.reading, "encoding": value.encoding and encoding_json(value.encoding)}
+        return json.dumps({key: each for key, each in (data | notes).items() if each})
+
+
+@dataclass(frozen=True)
+class TaskOrTableDomain(Domain[NetTask | DataTable]):
+    """A table stays as it is, since how it is read depends on other settings: see `task_for` and `held_out_for`."""
+
+    metavar = "TASK|FILE"
+    file_kind = Kind.NET_TASK
+
+    @property
+    def choices(self) -> Sequence[str]:
+        return list(BUILT_IN)
+
+    def value(self, given: object, name: str) -> NetTask | DataTable:
+        if isinstance(given, DataTable):
+            return given
+        if isinstance(given, os.PathLike) and _holds_table(Path(given)):
+            return open_data_table(Path(given))
+        if isinstance(given, str) and given.startswith(_TABLE_START):
+            table = json_values(given)[0]
+            return DataTable(str(table.get("name", "your table")), str(table["table"]))
+        return NetTaskDomain().value(given, name)
+
+    def text(self, value: NetTask | DataTable) -> str:
+        if isinstance(value, DataTable):
+            return json.dumps({"table": value.text, "name": value.name})
+        return NetTaskDomain().text(value)
+
+
+def task_for(source: NetTask | DataTable, predict: str | None) -> NetTask:
+    """Without a column to predict, a table is read as a truth table."""
+    if isinstance(source, NetTask):
+        if predict and not (source.encoding and place_of(predict, [source.encoding.predicted]) == 0):
+            raise InputError(f"{source.name} is no table, so it has no column {quoted(predict)} to predict")
+        return source
+    with naming(Path(source.name)):
+        if predict:
+            return table_task(source, predict)
+        try:
+            return replace(task_from_table(source.text), name=source.name)
+        except InputError as error:
+            if looks_like_truth_table(source.text):
+                raise
+            heads = ", ".join(source.heads[-30:])
+            raise InputError(f"this is no truth table, so name the column to predict: one of {heads}") from error
+
+
+def held_out_for(source: NetTask | DataTable, trained: NetTask) -> NetTask:
+    """The examples to test on, for a net that learns `trained`."""
+    if isinstance(source, DataTable) and trained.encoding:
+        with naming(Path(source.name)):
+            return held_out_task(source, trained.encoding)
+    task = task_for(source, None)
+    if (task.inputs, task.outputs, task.encoding) != (trained.inputs, trained.outputs, trained.encoding):
+        raise InputError(f"{task.name} has other inputs or outputs than {trained.name}, so it cannot test its net")
+    return task
+
+
+def _holds_table(path: Path) -> bool:
+    if is_workbook(path) or path.suffix.lower() in (".csv", ".tsv"):
+        return True
+    with naming(path):
+        return not _is_json_or_xml(path, read_text(path, formats.MOST_BYTES))
+
+
+def _is_json_or_xml(path: Path, text: str) -> bool:
+    return path.suffix.lower() == ".json" or bool(re.match(r"\s*+[{<]", text))
 
 
 def open_net_task(path: Path) -> NetTask:
@@ -59,13 +133,15 @@ def open_net_task(path: Path) -> NetTask:
     if path.suffix.lower() != ".xlsx":
         with naming(path):
             text = read_text(path, formats.MOST_BYTES)
-            if path.suffix.lower() == ".json" or re.match(r"\s*+[{<]", text):
+            if _is_json_or_xml(path, text):
                 return _from_text(text, path.stem)
     return open_truth_table(path)
 
 
 def task_of(net: Net, name: str) -> NetTask:
-    return NetTask(name, () if net.world else net.examples, net.world)
+    names = tuple(net.names(net.having("input"))), tuple(net.names(net.having("output")))
+    encoding = net.encoding if net.encoding and (net.encoding.inputs, net.encoding.outputs) == names else None
+    return NetTask(name, () if net.world else net.examples, net.world, encoding=encoding)
 
 
 def _from_text(text: str, name: str) -> NetTask:

@@ -1,32 +1,78 @@
 """Tasks for nets: the built-in ones, and those read from JSON."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
 from itertools import pairwise, product
 from typing import Any
 
+import numpy as np
+
 from levinscope.engine.core.errors import InputError, one_of
 from levinscope.engine.core.files import FORMAT, check_format
+from levinscope.engine.core.jit import Floats, Ints
+from levinscope.engine.slim.encoding import Encoding, read_encoding
 from levinscope.engine.slim.formats import read_examples
 from levinscope.engine.slim.net import Example, Vectors
 from levinscope.engine.slim.worlds import WORLDS
 
 MAX_EXAMPLES = 4096
+MOST_KEPT_LEVELS = 200_000  # in the examples that a net takes along from a table
 Bits = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Sequence[Example]):
+    """A table's examples, kept in arrays so that many take little memory."""
+
+    levels: Floats  # one input vector for each row
+    classes: Ints  # which output should fire, or −1 for a class that has none, and that no answer gets right
+    class_count: int
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    def __getitem__(self, row: int) -> Example:  # type: ignore[override]
+        vector = tuple(int(level) if level.is_integer() else level for level in self.levels[row].tolist())
+        return Example((vector,), tuple(int(each == self.classes[row]) for each in range(self.class_count)))
+
+    def __iter__(self) -> Iterator[Example]:
+        return (self[row] for row in range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rows):
+            return isinstance(other, Sequence) and len(self) == len(other) and tuple(self) == tuple(other)
+        return np.array_equal(self.levels, other.levels) and np.array_equal(self.classes, other.classes)
+
+    def __hash__(self) -> int:
+        return len(self)
+
+    def most_right(self) -> int:
+        """How many rows a net can get right, given that equal rows may differ in class."""
+        counts: dict[bytes, Counter[int]] = defaultdict(Counter)
+        for vector, wanted in zip(self.levels, self.classes.tolist(), strict=True):
+            counts[blake2b(vector.tobytes(), digest_size=16).digest()][wanted] += 1
+        return sum(max(classes.values()) for classes in counts.values())
 
 
 @dataclass(frozen=True)
 class NetTask:
-    """Examples, or a world."""
+    """Examples, or a world. A task with an encoding comes from a table: its examples are `Rows`, and may disagree."""
 
     name: str
-    examples: tuple[Example, ...] = ()
+    examples: Sequence[Example] = ()
     world: str | None = None
     longer: tuple[Example, ...] = ()  # sequences to test on, where the task's rule is known
     rows: tuple[int, ...] = field(default=(), compare=False)  # of a table, for messages
     reading: str = field(default="", compare=False)  # which of a table's columns became inputs and outputs
+    encoding: Encoding | None = None
 
     def __post_init__(self) -> None:
+        if self.encoding:
+            object.__setattr__(self, "examples", _as_rows(self.examples, self.encoding))
+            return
         if not self.world and not 0 < len(self.examples) <= MAX_EXAMPLES:
             raise InputError(f"a task has from 1 to {MAX_EXAMPLES:,} examples, not {len(self.examples):,}")
         places = [f"row {row}" for row in self.rows] or [f"example {i + 1}" for i in range(len(self.examples))]
@@ -44,11 +90,37 @@ class NetTask:
     def inputs(self) -> Sequence[str]:
         if self.world:
             return WORLDS[self.world].inputs
+        if self.encoding:
+            return self.encoding.inputs
         return [f"x{i}" for i in range(len(self.examples[0].inputs[0]))]
 
     @property
     def outputs(self) -> Sequence[str]:
+        if self.encoding:
+            return self.encoding.outputs
         return WORLDS[self.world].outputs if self.world else [f"y{i}" for i in range(len(self.examples[0].outputs))]
+
+    @property
+    def output_group(self) -> str | None:
+        """The winner-take-all group that the outputs share, if they are classes."""
+        return self.encoding.predicted if self.encoding else None
+
+    @cached_property
+    def kept_examples(self) -> tuple[Example, ...]:
+        """Those that a net for this task takes along: all, but of a large table only some, evenly spread."""
+        most = max(100, min(MAX_EXAMPLES, MOST_KEPT_LEVELS // len(self.inputs))) if self.encoding else MAX_EXAMPLES
+        count = min(most, len(self.examples))
+        return tuple(self.examples[place * len(self.examples) // count] for place in range(count))
+
+
+def _as_rows(examples: Sequence[Example], encoding: Encoding) -> Rows:
+    if isinstance(examples, Rows):
+        return examples
+    shapes = {(len(each.inputs), len(each.inputs[0]), len(each.outputs), sum(each.outputs) < 2) for each in examples}
+    if shapes != {(1, len(encoding.inputs), len(encoding.outputs), True)}:
+        raise InputError("the examples do not fit the encoding: each is one row of its inputs, with one of its classes")
+    classes = [each.outputs.index(1) if any(each.outputs) else -1 for each in examples]
+    return Rows(np.array([each.inputs[0] for each in examples], float), np.array(classes), len(encoding.classes))
 
 
 def truth_table(name: str, inputs: int, rule: Callable[..., Any]) -> NetTask:
@@ -92,4 +164,5 @@ def net_task(name: str) -> NetTask:
 
 def task_from_json(data: dict[str, Any]) -> NetTask:
     check_format(data.get("format", FORMAT))
-    return NetTask(str(data.get("name", "your task")), read_examples(data["examples"]))
+    encoding = read_encoding(data["encoding"]) if isinstance(data.get("encoding"), dict) else None
+    return NetTask(str(data.get("name", "your task")), read_examples(data["examples"]), encoding=encoding)

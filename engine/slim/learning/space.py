@@ -62,7 +62,7 @@ class Space:
         touched = {connection.target for connection in connections}
         neurons = tuple(n for n in self.neurons if n.role != "hidden" or n.id in touched)
         task = self.task
-        return Net(neurons, connections, task.examples, world=task.world, costs_follow_distance=self.by_distance)
+        return Net(neurons, connections, task.kept_examples, world=task.world, costs_follow_distance=self.by_distance)
 
 
 def in_search_order(examples: Iterable[Example]) -> list[Example]:
