@@ -91,7 +91,7 @@ class _FoldSearch:
             values = bank.values[rows.start : rows.stop]
             self.calculator.work += GROWING_WORK + 4 * values.size
             terms = {"f": values, "f == 0": values == 0, "is_prime(f)": primes.take(values, mode="clip")}
-            found = []
+            found: list[Proposal] = []
             for fold in FOLDS:
                 codes = self._hashes(fold, terms[fold.term], starts)
                 for row in np.flatnonzero(np.isin(codes, list(self.wanted), kind="sort"))[:CHECKS]:
