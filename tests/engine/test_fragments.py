@@ -106,6 +106,12 @@ def test_a_brief_twin_agrees_with_the_plain_definition(name):
     assert scope["values"] == [PLAIN[name](n) for n in numbers]
 
 
+@pytest.mark.parametrize("call", ["is_prime(n * n + 1)", "totient((power(2, n) - 1))"])
+def test_a_quickly_growing_argument_keeps_the_quick_loop(call):
+    sketch = f"{definitions(call)}print({call})"
+    assert briefer(sketch) == sketch
+
+
 def test_definitions_come_once_and_before_their_callers():
     lines = definitions("next_prime(n) + is_prime(abs(n))").splitlines()
     assert [line for line in lines if line.startswith("def")] == ["def is_prime(n):", "def next_prime(n):"]

@@ -19,6 +19,15 @@ def square_root(n: int) -> int:
     return root
 
 
+def is_prime(n: int) -> int:
+    divisor = 2
+    while divisor < n:
+        if n % divisor == 0:
+            return 0
+        divisor += 1
+    return 1 if n > 1 else 0
+
+
 def nth_prime(n: int) -> int:
     prime = 1
     while n > 0:
@@ -128,6 +137,7 @@ TWINS = {
     twin.__name__: twin
     for twin in (
         square_root,
+        is_prime,
         nth_prime,
         prime_count,
         factor_count,
@@ -140,10 +150,16 @@ TWINS = {
     )
 }
 _DEFINITION = re.compile(r"^def (\w+)\(.*\n(?: .*\n)+", re.MULTILINE)
+_LARGE_ARGUMENT = re.compile(r"\b(?!print|range)\w+\([^)]*(\*|\w\()")  # a product or a call within a call
 
 
 def briefer(sketch: str) -> str:
-    """The sketch with twins in place of its fragments, and without the `def`s that only those fragments needed."""
+    """The sketch with twins in place of its fragments, and without the `def`s that only those fragments needed.
+
+    It stays as it is if an argument may grow quickly, since a twin could then run out of steps just past the sequence.
+    """
+    if _LARGE_ARGUMENT.search(_DEFINITION.sub("", sketch)):
+        return sketch
     swapped = _DEFINITION.sub(lambda each: plain_source(TWINS[each[1]]) if each[1] in TWINS else each[0], sketch)
     return _DEFINITION.sub(lambda each: each[0] if swapped.count(f"{each[1]}(") > 1 else "", swapped)
 
