@@ -16,7 +16,8 @@ def as_json(method: Method[S, R], result: R) -> Json:
     import msgspec
 
     stored = {each.name: getattr(result, each.name) for each in fields(result)}
-    data: Json = msgspec.to_builtins({"format": FORMAT, "kind": method.command, **result.derived(), **stored})
+    whole = {"format": FORMAT, "kind": method.command, **result.derived(), **stored}
+    data: Json = msgspec.to_builtins(whole, enc_hook=list)  # for sequences of our own, such as a table's rows
     return data
 
 

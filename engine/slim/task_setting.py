@@ -21,7 +21,7 @@ from levinscope.engine.slim.tasks import BUILT_IN, NetTask, net_task, task_from_
 from levinscope.engine.slim.truth_tables import looks_like_truth_table, open_truth_table, task_from_table
 from levinscope.engine.slim.worlds import WORLDS
 
-_TABLE_START = '{"table": '
+_TABLE_START = '{"text": '
 
 
 @dataclass(frozen=True)
@@ -78,13 +78,14 @@ class TaskOrTableDomain(Domain[NetTask | DataTable]):
         if isinstance(given, os.PathLike) and _holds_table(Path(given)):
             return open_data_table(Path(given))
         if isinstance(given, str) and given.startswith(_TABLE_START):
-            table = json_values(given)[0]
-            return DataTable(str(table.get("name", "your table")), str(table["table"]))
+            given = json_values(given)[0]
+        if isinstance(given, Mapping) and "text" in given:
+            return DataTable(str(given.get("name", "your table")), str(given["text"]))
         return NetTaskDomain().value(given, name)
 
     def text(self, value: NetTask | DataTable) -> str:
         if isinstance(value, DataTable):
-            return json.dumps({"table": value.text, "name": value.name})
+            return json.dumps({"text": value.text, "name": value.name})
         return NetTaskDomain().text(value)
 
 

@@ -23,13 +23,13 @@ MOST_KEPT_LEVELS = 200_000  # in the examples that a net takes along from a tabl
 Bits = tuple[int, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Rows(Sequence[Example]):
     """A table's examples, kept in arrays so that many take little memory."""
 
-    levels: Floats  # one input vector for each row
-    classes: Ints  # which output should fire, or −1 for a class that has none, and that no answer gets right
-    class_count: int
+    def __init__(self, levels: Floats, classes: Ints, class_count: int) -> None:
+        self.levels = levels  # one input vector for each row
+        self.classes = classes  # which output should fire, or −1 for a class that has none: no answer is right then
+        self.class_count = class_count
 
     def __len__(self) -> int:
         return len(self.classes)
