@@ -72,6 +72,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self._legend.setFlag(self._legend.GraphicsItemFlag.ItemIgnoresTransformations, False)
         self._ticks: dict[str, Mapping[float, str]] = {}
         self._series: dict[str, tuple[pg.PlotDataItem, str, str]] = {}
+        self._spreads: dict[str, pg.PlotDataItem] = {}  # by series
         self.restyle()
         look.changed.connect(self.restyle)
 
@@ -84,10 +85,21 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             self.restyle()
         self._series[name][0].setData(list(x), list(y))
 
+    def show_spread(self, name: str, bars: Sequence[tuple[float, float, float]]) -> None:
+        """Error bars for a series that is shown. Each has its x, its lowest y and its highest."""
+        if name not in self._spreads:
+            self._spreads[name] = self.plot(antialias=True, connect="pairs", symbol="_")
+            self.restyle()
+        self._spreads[name].setData([x for x, *ends in bars for _ in ends], [y for _, *ends in bars for y in ends])
+
     def clear_series(self) -> None:
-        for item, *_ in self._series.values():
+        for item in self._items():
             self.removeItem(item)
         self._series.clear()
+        self._spreads.clear()
+
+    def _items(self) -> list[pg.PlotDataItem]:
+        return [*(item for item, *_ in self._series.values()), *self._spreads.values()]
 
     def show_ticks(self, side: str, ticks: Mapping[float, str]) -> None:
         if ticks != self._ticks.get(side):
@@ -166,11 +178,16 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             item.setPen(None if kind == "scatter" else pen)
             item.setSymbolPen(pg.mkPen(colour, width=scale) if kind == "interval" else None)
+        for series, item in self._spreads.items():
+            pen = pg.mkPen(getattr(c, self._series[series][1]), width=scale * self.zoom)
+            item.setPen(pen)
+            item.setSymbolPen(pen)
+            item.setSymbolSize(self.px(7))
 
     def draw(self, painter: QPainter) -> None:
         """For export. pyqtgraph sizes lines and markers in the device's pixels, whatever the painter's scale."""
         scale = painter.transform().m11()
-        markers = [item.scatter for item, *_ in self._series.values()]
+        markers = [item.scatter for item in self._items()]
         self._set_pens(scale)
         for each in markers:
             each.setExportMode(True, {"resolutionScale": scale})

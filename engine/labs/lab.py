@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from statistics import median
 from typing import Any, NamedTuple
 
 import msgspec
@@ -34,6 +35,7 @@ class Row(msgspec.Struct, frozen=True, omit_defaults=True):
 
     Measured: "points" joined by a line, a "curve" without marks, a "scatter". Not measured: a dashed "theory".
     Shapes, from here to `to`: an "interval", or a "link" with a `label` at its start.
+    A point that was measured with several seeds lies at their median, and has a bar from the lowest to the highest.
     """
 
     chart: str
@@ -52,6 +54,11 @@ class Row(msgspec.Struct, frozen=True, omit_defaults=True):
     task: str | None = None
     examples: str | None = None
     target: tuple[int, ...] | None = None
+    by_seed: tuple[float, ...] = ()  # the measurements of which `y` is the median
+
+    @property
+    def spread(self) -> tuple[float, float] | None:
+        return (min(self.by_seed), max(self.by_seed)) if self.by_seed else None
 
     def standing_for(self, program: Program) -> "Row":
         machine = {name: getattr(program.machine, name) for name in _MACHINE}
@@ -83,6 +90,13 @@ class Report:
     def plus(self, plot: Plot, series: str, kind: str, xs: Iterable[Any], ys: Iterable[Any]) -> "Report":
         return self.with_rows(Row(plot.title, series, kind, float(x), float(y)) for x, y in zip(xs, ys, strict=True))
 
+    def plus_median(
+        self, plot: Plot, series: str, x: float, by_seed: Iterable[float], kind: str = "points"
+    ) -> "Report":
+        """Adds one point, from one measurement for each seed."""
+        values = tuple(map(float, by_seed))
+        return self.with_rows([Row(plot.title, series, kind, float(x), median(values), by_seed=values)])
+
     def with_rows(self, rows: Iterable[Row]) -> "Report":
         return replace(self, rows=(*self.rows, *rows))
 
@@ -94,6 +108,9 @@ class Report:
 
     def points(self, plot: Plot, series: str) -> dict[float, float]:
         return {row.x: row.y for row in self.rows if (row.chart, row.series) == (plot.title, series)}
+
+    def by_seed(self, plot: Plot, series: str) -> dict[float, tuple[float, ...]]:
+        return {row.x: row.by_seed for row in self.rows if (row.chart, row.series) == (plot.title, series)}
 
 
 @dataclass(frozen=True)
@@ -120,6 +137,12 @@ class LabResult(Result[S]):
             Column("To y", lambda row: row.to and row.to[1], "{:,.6g}"),
             words("Label", lambda row: row.label or ""),
         ]
+        if any(row.by_seed for row in self.table):
+            columns[5:5] = [
+                Column("Lowest", lambda row: row.spread and row.spread[0], "{:,.6g}"),
+                Column("Highest", lambda row: row.spread and row.spread[1], "{:,.6g}"),
+                Column("Seeds", lambda row: len(row.by_seed) or None),
+            ]
         return [Table("Points", self.table, columns, lambda row: row.opened)]
 
     def found(self) -> Sequence[Program]:
@@ -135,6 +158,7 @@ class Lab:
     # It takes the settings. If the lab `resumes`, it also takes the report to go on from, and reads its `state`.
     experiment: Callable[..., Work[Report]]
     resumes: bool = False
+    threaded: bool = False  # whether the experiment also takes `threads`, by that name
     name: str = ""  # that of its file, which `lab_named` fills in
 
     @cached_property
@@ -150,12 +174,13 @@ class Lab:
             from_format_1=self._from_format_1,
         )
 
-    def _run(self, start: LabResult[object], _: Resources) -> Work[LabResult[object]]:
+    def _run(self, start: LabResult[object], resources: Resources) -> Work[LabResult[object]]:
         """A lab that does not resume takes under a minute, so it begins again, out of sight until it has caught up."""
         resumed = self.resumes and start.state
         result, behind = start, not resumed
         earlier = (start.report if resumed else Report(),) if self.resumes else ()
-        for report in self.experiment(start.settings, *earlier):
+        threads = {"threads": resources.threads} if self.threaded else {}
+        for report in self.experiment(start.settings, *earlier, **threads):
             behind = behind and len(report.rows) < len(start.table)
             if not behind and report != result.report:
                 result = replace(start, table=report.rows, findings=report.findings, state=report.state)

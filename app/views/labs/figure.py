@@ -47,6 +47,8 @@ class LabChart(Chart):
             self.show_series(
                 name, [x for x, _ in ends], [y for _, y in ends], colours[counts[theory] % len(colours)], kind
             )
+            if bars := [(row.x, *row.spread) for row in points if row.spread]:
+                self.show_spread(name, bars)
             counts[theory] += 1
         self._label([row for row in rows if row.kind == "link"])
         if self._plot.listed:
@@ -59,9 +61,8 @@ class LabChart(Chart):
 
     def _make_room(self) -> None:
         rows = self.__dict__.get("rows", ())
-        heights = [
-            math.log10(row.y) if self._plot.log_y else row.y for row in rows if row.y > 0 or not self._plot.log_y
-        ]
+        ys = [y for row in rows for y in row.spread or (row.y,)]
+        heights = [math.log10(y) if self._plot.log_y else y for y in ys if y > 0 or not self._plot.log_y]
         if heights:  # the legend gets a strip of its own above the data
             low, high = min(heights), max(heights)
             legend = max(self.px(18), 18) * self.legend_rows() + self.px(8)
