@@ -115,3 +115,4 @@ def _slim_run(commands: "_SubParsersAction[Parser]") -> None:
     parser.add_argument("net", metavar="NET", help="a file, or an example such as xor")
     parser.add_argument("--inputs", metavar="0,1;1,1", help="input vectors, apart by semicolons")
     parser.add_argument("--time-limit", type=float, metavar="N", help="the net's own by default, or 1000")
+    parser.add_argument("--seed", type=number, metavar="N", help="for a net in a world: which of its episodes")

@@ -15,7 +15,8 @@ BATCH = 1 << 14  # steps printed at a time, so that a long episode takes little 
 
 
 def command(arguments: Namespace) -> None:
-    episode = episode_of(chosen_net(arguments.net), arguments)
+    net = chosen_net(arguments.net)
+    episode = episode_of(net if arguments.seed is None else net.with_seed(arguments.seed), arguments)
     with finished(episode.results()) as result:
         if result and arguments.json:
             _print_json(result)
@@ -40,9 +41,10 @@ def chosen_net(word: str) -> Net:
 
 def _print(episode: Episode, result: EpisodeResult) -> None:
     names = episode.net.names(episode.circuit.outputs)
+    seed = f", seed {episode.net.world_seed}" * episode.net.has_seeds
     print_fields(
-        inputs=f"from the {episode.net.world}" if episode.net.world else vectors_text(episode.inputs),
-        status=result.status,
+        inputs=f"from the {episode.net.world}{seed}" if episode.net.world else vectors_text(episode.inputs),
+        status=f"{result.status}. {result.ending}" if result.ending else result.status,
         steps=result.steps,
         time=f"{signed(result.time)} of {signed(episode.time_limit)}",
         answer=", ".join(f"{name} = {bit}" for name, bit in zip(names, result.outputs, strict=True)) or "none",
@@ -61,7 +63,7 @@ def _names(fired: list[Hashable]) -> str:
 
 
 def _print_json(result: EpisodeResult) -> None:
-    head = {name: value for name, value in vars(result).items() if name not in ("fired", "trace")}
+    head = {name: value for name, value in vars(result).items() if name not in ("fired", "trace") and value != ""}
     print(f'{json.dumps(head)[:-1]}, "fired": [', end="")
     for start in range(0, result.steps, BATCH):
         print(", " * bool(start) + json.dumps(result.fired[start : start + BATCH])[1:-1], end="")

@@ -19,6 +19,7 @@ from levinscope.engine.slim.layout import positions
 from levinscope.engine.slim.net import Connection, Net, check_time_limit
 from levinscope.engine.slim.spread import Activity
 from levinscope.engine.slim.wiring import Wiring, wiring_of
+from levinscope.engine.slim.worlds import WORLDS
 
 LARGE = 100_000  # connections, with which a step is too slow without the compiler
 
@@ -27,6 +28,7 @@ class Status(StrEnum):
     RUNNING = auto()
     HALTED = auto()
     TIME_LIMIT = auto()
+    WORLD_ENDED = auto()
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class EpisodeResult(Replayable["Episode"]):
     outputs: list[int]
     fired: list[list[Hashable]]  # steps in which the same neurons fire may share one list
     trace: list[list[Hashable]]
+    ending: str = ""  # in a world, a sentence on how it went
 
 
 @Kernel
@@ -132,6 +135,14 @@ class Episode:
     def status(self, state: Activity) -> Status:
         return list(Status)[int(state.counts[s.STATUS])]
 
+    def ending(self, state: Activity) -> str:
+        """How an episode in a world has ended, unless it has not, or its time ran out."""
+        if not self.net.world or (status := self.status(state)) in (Status.RUNNING, Status.TIME_LIMIT):
+            return ""
+        if not (ending := WORLDS[self.net.world].ending):
+            return f"The net has halted {'on' if state.counts[s.AT_GOAL] else 'away from'} the goal."
+        return ending(state.world) if status is Status.WORLD_ENDED else "The net has halted before the episode's end."
+
     def answer(self, state: Activity) -> list[int]:
         fired = set(state.fired[: state.counts[s.FIRED]].tolist())
         return [int(neuron in fired) for neuron in self.circuit.outputs]
@@ -177,7 +188,7 @@ class Episode:
         used = self.net.wires.only(self.circuit.listed[self.uses(state) > 0]).rows()
         trace = sorted(([a, b] for a, b, *_ in used), key=lambda pair: (str(pair[0]), str(pair[1])))
         time = plain(float(state.time[0]))
-        yield EpisodeResult(self.status(state), len(fired), time, self.answer(state), fired, trace)
+        yield EpisodeResult(self.status(state), len(fired), time, self.answer(state), fired, trace, self.ending(state))
 
     def result(self) -> EpisodeResult:
         result = last(self.results())

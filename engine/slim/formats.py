@@ -8,7 +8,7 @@ import numpy as np
 
 from levinscope.engine.core.errors import InputError, quoted
 from levinscope.engine.core.files import FORMAT, check_format
-from levinscope.engine.core.text import plain
+from levinscope.engine.core.text import is_number, plain
 from levinscope.engine.slim import graphml
 from levinscope.engine.slim.attributes import UNDIRECTED, Attributes, as_group, as_number, as_position, is_blank, split
 from levinscope.engine.slim.encoding import encoding_json, read_encoding
@@ -106,6 +106,7 @@ def _graph(net: Net) -> dict[str, Any]:
     graph |= _differing(world=(net.world, None), costs=(net.costs_follow_distance and "distance", False))
     if net.encoding:
         graph["encoding"] = encoding_json(net.encoding)
+    graph |= _differing(world_seed=(net.world_seed, 0))
     if net.examples:
         graph["examples"] = [example_json(example) for example in net.examples]
     return graph
@@ -155,7 +156,7 @@ def _numbers(vectors: Any) -> Any:
 def _net(nodes: Sequence[Attributes], edges: Sequence[Attributes], graph: Attributes, by_place: bool = False) -> Net:
     """A file that states its format is one of ours, so its text is taken as it stands."""
     exact = "format" in graph
-    known, extra = split(graph, ("format", "examples", "time_limit", "world", "costs"), exact)
+    known, extra = split(graph, ("format", "examples", "time_limit", "world", "world_seed", "costs"), exact)
     # Other tools use this name too, for a text such as "utf-8".
     is_ours = isinstance(extra.get("encoding"), Mapping) and "predicted" in extra["encoding"]
     encoding = read_encoding(extra.pop("encoding")) if is_ours else None
@@ -171,6 +172,7 @@ def _net(nodes: Sequence[Attributes], edges: Sequence[Attributes], graph: Attrib
         known.get("world"),
         known.get("costs") == "distance",
         encoding=encoding,
+        world_seed=plain(seed) if is_number(seed := as_number(known.get("world_seed", 0))) else seed,
     )
 
 

@@ -167,8 +167,8 @@ def _firing_sentence(episode: Episode, state: s.Activity, forced: Forced) -> str
         sentence += f" {listed([f'{net.neurons[n].name} was {deed(fires)}' for n, fires in forced.items()])}."
     if losers := sorted(neuron for neuron, total in new.items() if s.excites(total) and neuron not in settled):
         sentence += f" {listed(net.names(losers))} lost in a winner-take-all group."
-    if episode.status(state) is Status.HALTED and net.world:
-        sentence += f" The net has halted {'on' if state.counts[s.AT_GOAL] else 'away from'} the goal."
+    if ending := episode.ending(state):
+        sentence += f" {ending}"
     elif episode.status(state) is Status.HALTED:
         sentence += f" The net has halted, with the answer {' '.join(map(str, episode.answer(state))) or 'empty'}."
     elif episode.status(state) is Status.TIME_LIMIT:

@@ -15,6 +15,7 @@ from levinscope.engine.core.errors import InputError, quoted
 from levinscope.engine.core.jit import Flags, Floats, Ints
 from levinscope.engine.core.text import counted, is_number, plain, read_number, signed
 from levinscope.engine.slim.encoding import Encoding
+from levinscope.engine.slim.world import MAX_SEED
 from levinscope.engine.slim.worlds import WORLDS
 
 Vectors = tuple[tuple[float, ...], ...]
@@ -164,6 +165,7 @@ class Net:
     world: str | None = None  # the environment that supplies the inputs
     costs_follow_distance: bool = False  # when the net is edited
     encoding: Encoding | None = None  # of the table that it learnt from
+    world_seed: int = 0  # which of the world's episodes it runs
 
     def __post_init__(self) -> None:
         check_size(len(self.neurons), len(self.connections))
@@ -211,6 +213,17 @@ class Net:
         own = (e.time_limit for e in self.examples if e.inputs == inputs and e.time_limit is not None)
         return next(own, self.time_limit)
 
+    @property
+    def has_seeds(self) -> bool:
+        """Whether it is in a world whose episodes differ."""
+        return bool(self.world and WORLDS[self.world].vary)
+
+    def with_seed(self, seed: int) -> "Net":
+        if not self.has_seeds:
+            seeded = ", ".join(name for name, world in WORLDS.items() if world.vary)
+            raise InputError(f"a seed chooses an episode of a world that has many ({seeded}), and this net is in none")
+        return replace(self, world_seed=seed)
+
     def first_inputs(self) -> Vectors:
         """Something to open on: the first example with an input that is on, if there is one."""
         lively = (e.inputs for e in self.examples if any(map(any, e.inputs)))
@@ -230,6 +243,8 @@ class Net:
             raise InputError(f"connection {source} → {target} is listed twice")
 
     def _check_world(self) -> None:
+        if type(seed := self.world_seed) is not int or not 0 <= seed <= MAX_SEED:
+            raise InputError(f"a world's seed must be a whole number from 0 to {MAX_SEED:,}, not {quoted(seed)}")
         if self.world is None:
             return
         if self.world not in list(WORLDS):

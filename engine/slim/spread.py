@@ -9,6 +9,7 @@ import numpy as np
 
 from levinscope.engine.core.jit import Floats, Ints, jitable
 from levinscope.engine.slim.wiring import Wiring, group_of, multiplies, wire_at, wires_from
+from levinscope.engine.slim.world import OVER, SOLVED
 from levinscope.engine.slim.worlds import WORLDS, step_world
 
 THRESHOLD = 0.5 - 1e-9  # so that 0.7 − 0.2 fires
@@ -17,11 +18,11 @@ LARGEST = float(np.finfo(float).max)  # even a total that overflows loses to a n
 
 NO_FEED = -1  # the feed of a neuron that is not an input
 
-RUNNING, HALTED, TIME_LIMIT = range(3)
+RUNNING, HALTED, TIME_LIMIT, WORLD_ENDED = range(4)
 
 # The slots of `Activity.counts`.
 (
-    STATUS,  # RUNNING, HALTED or TIME_LIMIT
+    STATUS,  # RUNNING, HALTED, TIME_LIMIT or WORLD_ENDED
     TICK,  # how many uses and ends of steps there have been
     STEP,  # how many steps have begun
     UNDER_WAY,  # whether the last of them has yet to end
@@ -84,9 +85,9 @@ def quiet(wiring: Wiring, capacity: int) -> Activity:
         senses=np.zeros(0),
     )
     if wiring.world >= 0:
-        world = list(WORLDS.values())[wiring.world]
-        activity = activity._replace(world=world.start(), senses=np.zeros(len(world.inputs)))
-        activity.counts[AT_GOAL] = world.step(activity.world, 0, activity.senses)
+        state, senses, outcome = list(WORLDS.values())[wiring.world].begun(wiring.seed)
+        activity = activity._replace(world=state, senses=senses)
+        activity.counts[AT_GOAL] = outcome & SOLVED
     return activity
 
 
@@ -134,7 +135,10 @@ def proceed(
         _turn_to(wiring, activity, counts[SOURCE] + 1)
     _fire(wiring, activity, limit, forced)
     if wiring.world >= 0:
-        counts[AT_GOAL] = step_world(wiring.world, activity.world, answer_bits(wiring, activity), activity.senses)
+        outcome = step_world(wiring.world, activity.world, answer_bits(wiring, activity), activity.senses)
+        counts[AT_GOAL] = outcome & SOLVED
+        if outcome & OVER and counts[STATUS] != TIME_LIMIT:
+            counts[STATUS] = WORLD_ENDED
     return True
 
 

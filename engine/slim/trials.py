@@ -40,7 +40,7 @@ def alike_but_for_wires(before: Net, after: Net) -> bool:
         a is b or (a and b and (a.id, a.role, a.kind, a.group) == (b.id, b.role, b.kind, b.group))
         for a, b in zip_longest(before.neurons, after.neurons)
     )
-    return same and (before.time_limit, before.world) == (after.time_limit, after.world)
+    return same and len({(net.time_limit, net.world, net.world_seed) for net in (before, after)}) == 1
 
 
 def unaffected(before: Net, done: Sequence[Trial], after: Net) -> list[Trial]:
@@ -86,7 +86,7 @@ def episode_on(circuit: Circuit, example: Example) -> Episode:
 def judged(example: Example, episode: Episode, state: s.Activity) -> Trial:
     """From the state in which the example's episode ended."""
     answer, excuse = episode.answer(state), ""
-    if episode.status(state) is not Status.HALTED:
+    if episode.status(state) not in (Status.HALTED, Status.WORLD_ENDED):
         excuse = "no halt"
     elif state.counts[s.STEP] < len(example.inputs):
         excuse = "too soon"

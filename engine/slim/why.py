@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from levinscope.engine.core.jit import Flags, Ints
+from levinscope.engine.core.jit import Flags, Floats, Ints
 from levinscope.engine.core.replay import Replay, reach
 from levinscope.engine.core.text import signed
 from levinscope.engine.slim import spread as s
-from levinscope.engine.slim.episode import Episode
-from levinscope.engine.slim.forcing import Forced, deed, forced_by_step
+from levinscope.engine.slim.episode import Circuit, Episode
+from levinscope.engine.slim.forcing import Forced, ForkedEpisode, deed, forced_by_step
 from levinscope.engine.slim.moment import Moment, listed, moment_at
 from levinscope.engine.slim.net import GIVEN
 
@@ -52,7 +52,8 @@ def _reason(replay: Replay[s.Activity], episode: Episode, tick: int, neuron: int
     wires, whole, made = _causes(replay, moment, end, neuron)
     sources = np.unique(episode.circuit.source[wires]).tolist()
     roots = episode.net.names(n for n in sources if episode.net.neurons[n].role in GIVEN)
-    senders = episode.net.names(episode.circuit.source[_helping(moment, _arrivals(moment, neuron), moment.step)])
+    helping = _helping(episode.circuit, _arrivals(moment, neuron), _sent(moment.state, episode))
+    senders = episode.net.names(episode.circuit.source[helping])
     sentence = f"{name} fired in step {moment.step:,} with {signed(moment.new[neuron])}, thanks to {listed(senders)}."
     if not whole:
         sentence += " The chain goes back further than is lit."
@@ -76,27 +77,42 @@ def _arrivals(moment: Moment, neuron: int) -> Ints:
     return np.flatnonzero(moment.lit & (moment.episode.circuit.wiring.target == neuron))
 
 
-def _helping(moment: Moment, wires: Ints, step: int) -> Ints:
-    """Those that added to a total, or were factors of one."""
-    episode, wiring = moment.episode, moment.episode.circuit.wiring
-    # A world's senses are not kept, and count as positive.
-    levels = np.ones(len(wiring.group)) if episode.net.world else s.levels(wiring, episode.vectors, step - 1)
-    sent = levels[episode.circuit.source[wires]] * wiring.weight[wires]
-    helping: Ints = wires[(sent > 0) | wiring.multiplies[wiring.target[wires]]]
+def _helping(circuit: Circuit, wires: Ints, levels: Floats) -> Ints:
+    """Those that added to a total, or were factors of one, where each neuron sent its level."""
+    sent = levels[circuit.source[wires]] * circuit.wiring.weight[wires]
+    helping: Ints = wires[(sent > 0) | circuit.wiring.multiplies[circuit.wiring.target[wires]]]
     return helping
+
+
+def _sent(state: s.Activity, episode: Episode) -> Floats:
+    """The level of each neuron in the state's last step."""
+    levels, sources = np.zeros(len(episode.net.neurons)), state.counts[s.OLD]
+    levels[state.old[:sources]] = state.level[:sources]
+    return levels
+
+
+def _sensed(replay: Replay[s.Activity], episode: Episode, ends: list[int]) -> dict[int, Floats]:
+    """The levels in the steps that end at those ticks. What a world supplied is known only by running it again."""
+    state, forked, levels = replay.at(ends[0]), ForkedEpisode(episode, replay.forks), {}
+    for end in ends:
+        forked.advance(state, end)
+        levels[int(state.counts[s.STEP])] = _sent(state, episode)
+    return levels
 
 
 def _causes(replay: Replay[s.Activity], moment: Moment, end: int, neuron: int) -> tuple[Flags, bool, list[int]]:
     """Walks back step by step. Also says whether every branch got to an input or a fork, and which it made fire."""
     circuit, forks, made = moment.episode.circuit, forced_by_step(replay.forks), set[int]()
     start = max(0, end - 4 * reach(moment.episode))
-    marks = replay.log(start, end)[:, 1]
+    ticks, marks = replay.log(start, end).T
     edges = [*([-1] if start == 0 else []), *np.flatnonzero(marks == circuit.step_mark).tolist()][-MOST_STEPS:]
     lit, wanted = np.zeros(len(circuit.source), bool), np.array([neuron])
+    sensed = _sensed(replay, moment.episode, ticks[edges[1:]].tolist()) if circuit.net.world and edges[1:] else {}
     for step, (low, high) in zip(range(moment.step, 0, -1), reversed(list(pairwise(edges))), strict=False):
         used = marks[low + 1 : high]
         used = used[used < len(lit)]
-        helping = _helping(moment, used[np.isin(circuit.wiring.target[used], wanted)], step)
+        levels = sensed[step] if sensed else s.levels(circuit.wiring, moment.episode.vectors, step - 1)
+        helping = _helping(circuit, used[np.isin(circuit.wiring.target[used], wanted)], levels)
         lit[helping] = True
         wanted = np.setdiff1d(circuit.source[helping], circuit.wiring.given)
         forced = list(forks.get(step - 1, {}))

@@ -31,7 +31,7 @@ class Wiring(NamedTuple):
     world: int = -1
     neurons: int = 0
     fan_out: int = 0
-    seed: int = 0
+    seed: int = 0  # of the generated wires, or of the episode in a world
     slice_width: int = 0
 
 
@@ -56,6 +56,7 @@ def wiring_of(net: Net) -> tuple[Wiring, Ints]:
         net.having("halt")[0],
         len(groups),
         list(WORLDS).index(net.world) if net.world else -1,
+        seed=net.world_seed,
     )
     return wiring, listed
 

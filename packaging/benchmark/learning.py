@@ -10,6 +10,7 @@ from levinscope.engine.slim.learning.powerplay_results import PowerPlaySettings
 from levinscope.engine.slim.learning.search import NetSearch
 from levinscope.engine.slim.learning.space import Space
 from levinscope.engine.slim.tasks import BUILT_IN, NetTask, net_task, truth_table
+from levinscope.engine.slim.worlds import WORLDS
 
 
 def _seconds(task: NetTask, most: float) -> float:
@@ -21,7 +22,7 @@ def _seconds(task: NetTask, most: float) -> float:
 
 def measure() -> None:
     _seconds(net_task("and"), 1)
-    for name in BUILT_IN:
+    for name in (name for name in BUILT_IN if name not in WORLDS or not WORLDS[name].vary):
         task = net_task(name)
         report(f"slim search {name}", _seconds(task, 120), "s", None if task.world else 0.5 if name == "xor" else 5)
     every = [truth_table("", 3, lambda a, b, c, n=n: n >> 4 * a + 2 * b + c & 1) for n in range(256)]

@@ -21,7 +21,7 @@ from levinscope.app.views.slim.what_if import WhatIf
 from levinscope.app.views.slim.world import WorldPicture
 from levinscope.assets import examples
 from levinscope.engine.core.errors import InputError
-from levinscope.engine.core.text import counted, signed
+from levinscope.engine.core.text import counted, integer, signed
 from levinscope.engine.debugger.net import ROWS, NetDebugger
 from levinscope.engine.documents import Document, open_document
 from levinscope.engine.slim.edits import BLANK
@@ -49,6 +49,7 @@ class SlimView(DebuggerView):
         self.only_trace = button("Trace only", name="Hide everything that the episode has not used")
         self.only_trace.setCheckable(True)
         self.add_example = button("Add…", self._add_example, "Add these inputs as an example")
+        self.seed = field("Seed", hint="which episode")
         self._arrange()
         self._connect()
         self.setFocusProxy(self.canvas)
@@ -60,7 +61,9 @@ class SlimView(DebuggerView):
         self.stage = Panel("Net", self.canvas, self.complaint, self.length, tools=[self.what_if.tools, *tools])
         remove = button("Remove", self.table.remove, "Remove the selected example")
         self._typing = row(Label("Inputs"), self.inputs, self.add_example, remove)
-        self._examples = Panel("Examples", self.table, self.world, self._typing)
+        another = button("Next", lambda: self._choose_seed(str(self.net.world_seed + 1)), "Run the next episode")
+        self._seeding = row(Label("Seed"), self.seed, another)
+        self._examples = Panel("Examples", self.table, self.world, self._typing, self._seeding)
         self._timeline = Panel("Timeline", self.timeline, tools=[self.rows])
         right = Split(
             False, (Panel("Inspect", self.inspector, tools=[self.inspector.mode]), 250), (self._examples, 240)
@@ -71,6 +74,7 @@ class SlimView(DebuggerView):
         self.only_trace.toggled.connect(self.canvas.show_only_trace)
         self.inputs.textEdited.connect(self._typed)
         self.inputs.returnPressed.connect(self.canvas.setFocus)
+        self.seed.editingFinished.connect(lambda: self._choose_seed(self.seed.text()))
         self.table.chosen.connect(self.choose_inputs)
         self.table.edited.connect(self.editing.apply)
         self.table.complained.connect(self.complaint.say)
@@ -213,6 +217,12 @@ class SlimView(DebuggerView):
         else:
             self._show_episode()
 
+    def _choose_seed(self, text: str) -> None:
+        try:
+            self.editing.apply(self.net.with_seed(integer(text.strip())))
+        except InputError as error:
+            self.complaint.say(str(error))
+
     def _choose_rows(self, rows: str) -> None:
         self.debugger.rows = rows
         self._show_rows()
@@ -234,9 +244,11 @@ class SlimView(DebuggerView):
         self.table.show_net(self.net)
         self.length.show_circuit(self.debugger.circuit)
         self._trying.begin(self.debugger.try_examples())
-        self._examples.title.setText(world.capitalize() if world else "Examples")
+        self._examples.title.setText(world.capitalize().replace("_", ", ") if world else "Examples")
         for part in (self.table, self.world, self._typing):
             part.setVisible(bool(world) == (part is self.world))
+        self._seeding.setVisible(self.net.has_seeds)
+        self.seed.setText(str(self.net.world_seed))
 
     def _show_inputs(self) -> None:
         if self.debugger.replay is not self.transport.replay:

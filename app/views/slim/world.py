@@ -21,14 +21,18 @@ class WorldPicture(Picture):
         if not self.moment or not (name := self.moment.episode.net.world):
             return
         shapes = list(WORLDS[name].paint(self.moment.state.world))
-        columns, rows = max(shape.x for shape in shapes) + 1, max(shape.y for shape in shapes) + 1
-        size = int(min(area.width() / columns, area.height() / rows))
-        left, top = area.center().x() - size * columns / 2, area.center().y() - size * rows / 2
-        for kind, x, y, colour_name in shapes:
-            square, colour = QRectF(left + x * size, top + y * size, size, size), getattr(look.colours, colour_name)
+        corners = [(shape.x, shape.y) for shape in shapes] + [shape.to for shape in shapes if shape.to]
+        columns, rows = (max(along) + 1 for along in zip(*corners, strict=True))
+        size = max(1, int(min(area.width() / columns, area.height() / rows)))
+        left, top = round(area.center().x() - size * columns / 2), round(area.center().y() - size * rows / 2)
+        for kind, x, y, colour_name, to, width in shapes:
+            first, last = (QRectF(left + a * size, top + b * size, size, size) for a, b in ((x, y), to or (x, y)))
+            colour = getattr(look.colours, colour_name)
             if kind == "square":
-                sketch.boxes([square], colour)
+                sketch.boxes([first.united(last)], colour)
             elif kind == "dot":
-                sketch.dot(square.center(), 0.4 * size, colour)
+                sketch.dot(first.center(), width * size / 2, colour)
+            elif kind == "line":
+                sketch.line(first.center(), last.center(), colour, max(1, width * size))
             else:
-                sketch.text(square, kind, colour, 0.55 * size, bold=True)
+                sketch.text(first.united(last), kind, colour, max(1, 0.69 * width * size), bold=not to)

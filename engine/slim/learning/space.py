@@ -12,6 +12,7 @@ from levinscope.engine.core.text import is_number, plain
 from levinscope.engine.slim.edits import distance
 from levinscope.engine.slim.net import Connection, Example, Net, Neuron
 from levinscope.engine.slim.tasks import NetTask
+from levinscope.engine.slim.worlds import WORLDS
 
 DEFAULT_WEIGHTS: Mapping[float, float] = {0: 0.8, 1: 0.1, -1: 0.1}
 MOST_NEURONS = 62  # a set of neurons is one integer
@@ -33,6 +34,8 @@ class Space:
     ) -> None:
         """`cost` is a number, or "distance". `places` moves neurons from where they stand by default."""
         self.task, self.by_distance = task, cost == "distance"
+        if task.world and (WORLDS[task.world].vary or WORLDS[task.world].ending):
+            raise InputError(f"universal search needs one fixed episode with a goal: use slim climb for {task.world}")
         if not self.by_distance and not (is_number(cost) and float(cost) >= 0):
             raise InputError(f"a wire's cost is a number from 0 up, or distance; not {quoted(cost)}")
         # Only unused hidden neurons that are all alike can be offered one at a time.

@@ -12,11 +12,11 @@ WORLDS: dict[str, World] = {
 }
 
 
-def _chain(steps: list[Step]) -> Callable[[int, Ints, int, Floats], bool]:
+def _chain(steps: list[Step]) -> Callable[[int, Ints, int, Floats], int]:
     """One function for all worlds: numba caches no kernel that takes a function as an argument."""
     first, rest = steps[0], _chain(steps[1:]) if steps[1:] else _nowhere
 
-    def step(world: int, state: Ints, actions: int, senses: Floats) -> bool:
+    def step(world: int, state: Ints, actions: int, senses: Floats) -> int:
         return first(state, actions, senses) if world == 0 else rest(world - 1, state, actions, senses)
 
     step.__qualname__ += str(len(steps))
@@ -24,8 +24,8 @@ def _chain(steps: list[Step]) -> Callable[[int, Ints, int, Floats], bool]:
 
 
 @jitable
-def _nowhere(world: int, state: Ints, actions: int, senses: Floats) -> bool:
-    return False
+def _nowhere(world: int, state: Ints, actions: int, senses: Floats) -> int:
+    return 0
 
 
 step_world = _chain([world.step for world in WORLDS.values()])

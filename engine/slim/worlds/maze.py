@@ -48,4 +48,5 @@ WORLD = World(
     start=lambda: np.array([CELLS.index("S")], np.int64),
     step=step,
     paint=paint,
+    exclusive=True,
 )
