@@ -155,7 +155,9 @@ def in_turns(searches: Sequence[Iterator[T]]) -> Iterator[T]:
 def bits_of(text: str) -> float:
     """A rough price of an expression, which tells a rule from a coincidence before anything is compiled."""
     tokens = re.findall(r"\w+|[-+*/%<>=!]+", text)
-    return sum(1 + 1.5 * log2(1 + int(each)) if each.isdigit() else 5 if each in CODES else 1.5 for each in tokens)
+    # A constant or a fragment is chosen once, however often it stands in the text.
+    constants = sum(1.5 * log2(1 + int(each)) for each in sorted(set(tokens)) if each.isdigit())
+    return 1.3 * len(tokens) + constants + 3.5 * len(CODES.keys() & tokens)
 
 
 def filled(template: str, constants: Mapping[str, int | str]) -> str:
