@@ -14,6 +14,7 @@ from levinscope.engine.methods import METHODS
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 from levinscope.engine.searches.predict.methods import PREDICT
 from levinscope.engine.searches.propose.columns import Calculator
+from levinscope.engine.slim.climb.method import CLIMB
 from levinscope.engine.slim.scale import GeneratedNet
 
 
@@ -25,6 +26,7 @@ def kernels() -> dict[str, Callable[[], object]]:
         "the search by probability": partial(_begin, LEVIN_SEARCH, by="probability"),
         **{method.command: partial(_begin, method) for method in METHODS},
         "the proposers": partial(_finish, PREDICT, rounds="2"),
+        "the climb in a world": partial(_begin, CLIMB, task="maze"),
         "the fragments": lambda: Calculator().values("is_prime(2)", {}),
         "Spread": lambda: GeneratedNet(2, 1).start(),
         "generated nets": lambda: GeneratedNet(2, 1).matrix(),

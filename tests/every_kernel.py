@@ -60,6 +60,8 @@ def results():
     yield Calculator().values("totient(m) + digit_sum(m, 3)", {"m": np.arange(20)}).tolist()
     yield engine.slim_search("and", threads=1)
     yield engine.slim_climb("and", rounds=1, threads=1)
+    yield engine.slim_climb("cartpole", rounds=1, threads=1)
+    yield engine.slim_climb("mazes", rounds=1, threads=1)
     yield engine.slim_powerplay(tasks=2, threads=1)
     net = GeneratedNet(12, 3, active=2)
     spread = net.spreads()

@@ -9,6 +9,7 @@ from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.text import is_number, plain
 from levinscope.engine.slim.net import DEFAULT_TIME_LIMIT, MAX_NEURONS, Connection, Net, Neuron
 from levinscope.engine.slim.tasks import NetTask
+from levinscope.engine.slim.worlds import WORLDS
 
 BIAS = 0
 Wire = tuple[int, int, float]  # source, target and weight
@@ -58,12 +59,14 @@ def neurons_of(task: NetTask, hidden: int) -> tuple[Neuron, ...]:
     def free(name: str) -> str:
         return free(f"{name}*") if name in taken else name
 
+    # Where only one action at a time has an effect, they compete, and halting is one of them.
+    action = "action" if task.world and WORLDS[task.world].exclusive else None
     hidden_names = (f"h{number}" for number in count() if f"h{number}" not in taken)
     return (
         Neuron(free("one"), "bias"),
         *(Neuron(name, "input") for name in task.inputs),
-        Neuron(free("halt"), "halt"),
-        *(Neuron(name, "output") for name in task.outputs),
+        Neuron(free("halt"), "halt", group=action),
+        *(Neuron(name, "output", group=action) for name in task.outputs),
         *map(Neuron, islice(hidden_names, hidden)),
     )
 

@@ -7,10 +7,11 @@ from levinscope.engine.slim.climb.exact import ExactClimber
 from levinscope.engine.slim.climb.results import ClimbResult
 from levinscope.engine.slim.climb.rounds import climb
 from levinscope.engine.slim.climb.settings import ClimbSettings
+from levinscope.engine.slim.climb.worlds import WorldClimber
 
 
 def climber_for(settings: ClimbSettings, whole_matrix: bool = False) -> Climber:
-    kind: type[Climber] = ExactClimber
+    kind: type[Climber] = WorldClimber if settings.task.world else ExactClimber
     return kind(settings.task, settings.test, whole_matrix)
 
 
@@ -29,5 +30,5 @@ CLIMB: Method[ClimbSettings, ClimbResult] = Method(
         "It changes only connections that episodes consulted, and runs again only the examples on their lists. "
         "The net grows until it gets every example right, and then sheds bits."
     ),
-    examples={"Parity of 3 bits": {"task": "parity3"}},
+    examples={"Parity of 3 bits": {"task": "parity3"}, "Cart-pole": {"task": "cartpole"}, "Mazes": {"task": "mazes"}},
 )
