@@ -1,5 +1,6 @@
 """A climber's net as plain data: the neurons that a task fixes, and the hidden neurons and connections that it adds."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count, islice
@@ -42,6 +43,20 @@ def draft_of(frame: Frame, wires: Iterable[Wire]) -> Draft:
     hidden = sorted({neuron for wire in live for neuron in wire[:2] if neuron >= frame.first_hidden})
     moved = dict(zip(hidden, count(frame.first_hidden)))
     return Draft(len(hidden), tuple(sorted((moved.get(a, a), moved.get(b, b), weight) for a, b, weight in live)))
+
+
+def trimmed(frame: Frame, draft: Draft) -> Draft:
+    """Without the hidden neurons from which no path leads to halt or to an output."""
+    sources = defaultdict(list)
+    for source, target, _ in draft.wires:
+        sources[target].append(source)
+    waiting = list(range(frame.halt, frame.first_hidden))
+    needed = set(waiting)
+    while waiting:
+        fresh = set(sources[waiting.pop()]) - needed
+        needed |= fresh
+        waiting += fresh
+    return draft_of(frame, (wire for wire in draft.wires if wire[1] in needed))
 
 
 def check_draft(frame: Frame, draft: Draft) -> None:

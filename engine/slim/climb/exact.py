@@ -1,41 +1,142 @@
-"""The default climb: get every example right, and then shed bits."""
+"""The default climb: get every example right, and then shed bits.
 
-from collections.abc import Iterator
+A chain lives through one attempt after another. The first chain grows neurons on a scaffold until nothing is wrong,
+and anneals what it grew. The next few anneal the best net so far. The rest explore: they anneal from no net at all,
+on a few examples, to which they add those that their nets turn out to get wrong.
+"""
+
+from collections.abc import Generator, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from levinscope.engine.slim import spread as s
-from levinscope.engine.slim.climb.annealing import anneal
+from levinscope.engine.slim.climb.annealing import Annealing, Schedule
 from levinscope.engine.slim.climb.climber import Chain, Climber, Effort, Outcome, Scored, Turn
 from levinscope.engine.slim.climb.code import draft_bits
-from levinscope.engine.slim.climb.confirm import solved_examples, time_limit_for
-from levinscope.engine.slim.climb.draft import Draft
-from levinscope.engine.slim.climb.mutable import as_draft, mutable_net
-from levinscope.engine.slim.climb.task_lists import packed, task_lists
+from levinscope.engine.slim.climb.confirm import confirmed, time_limit_for
+from levinscope.engine.slim.climb.draft import Draft, trimmed
+from levinscope.engine.slim.climb.growth import Growth
+from levinscope.engine.slim.climb.mutable import as_draft
+from levinscope.engine.slim.climb.scaffold import scaffold_for, units_of
+from levinscope.engine.slim.climb.task_lists import chosen, packed
 from levinscope.engine.slim.tasks import NetTask
 
-WRONG = 1e9  # more than any net's bits
+WRONG = 1e9  # the cost of a wrong example, which is more than any net's bits
+WORK = 1_500_000  # in a turn of annealing
+GROWING = 100  # a turn of growth may do so many times that, since its work is of a quicker kind and comes first
+POLISHERS = 2
+FIRST_EXAMPLES, MORE_EXAMPLES = 32, 4  # of an explorer
+SPARE_STEPS = 4
+LARGEST = 1000  # hidden neurons, beyond which a mutable net takes too much memory
+LONGER = 8  # the time limit allows for sequences so many times as long as the examples
+TEMPERATURES, PRICES = (1.5, 3.5), (4.0, 16.0)
+
+
+class Attempt(NamedTuple):
+    """What a chain remembers."""
+
+    turns: int  # that are left; a better net adds some
+    temperature: float
+    price: float
+    growing: bool = False
+    record: float = 1e18  # the errors and bits of its best net, as a cost
+    examples: tuple[int, ...] = ()  # that it works on, if not all
+
+    def stored(self) -> tuple[float, ...]:
+        return tuple(map(float, (*self[:-1], *self.examples)))
+
+    @classmethod
+    def read(cls, memory: tuple[float, ...]) -> "Attempt":
+        turns, temperature, price, growing, record, *examples = memory
+        return cls(int(turns), temperature, price, bool(growing), record, tuple(map(int, examples)))
 
 
 class ExactClimber(Climber):
     def __init__(self, task: NetTask, test: NetTask | None = None, whole_matrix: bool = False) -> None:
         super().__init__(task, test, whole_matrix)
-        self.examples = packed(task.examples)
+        self._examples = packed(task.examples)
+        self._lengths = np.diff(self._examples.starts)
+        self._units = units_of(self._examples.vectors.T)
+        self._scaffold = scaffold_for(self.frame, self._examples) if self.frame.inputs else None
 
     def compile(self) -> None:
-        self._scored(self._annealed(Draft(), 0, 0)[0])
+        one = chosen(self._examples, [0])
+        list(Annealing(self.task, Draft(), one, self._units, 0).run(Schedule(1.0, 1.0, 0), 0))
+        totals = confirmed(self.task, Draft(), one, 0).totals
+        if self._scaffold:
+            scaffold = self._scaffold._replace(levels=self._scaffold.levels[:, :1])
+            Growth(self.frame, scaffold, scaffold.draft, np.ones_like(one.wanted), totals, 0).step()
 
     def take(self, turn: Turn) -> Iterator[Outcome | None]:
-        draft, effort = self._annealed(turn.chains[turn.number].draft, turn.seed, 5000)
-        yield Outcome(Chain(draft), self._scored(draft), effort)
+        chain, random = turn.chains[turn.number], np.random.default_rng(turn.seed)
+        if chain.memory and Attempt.read(chain.memory).turns > 0:
+            draft, attempt = chain.draft, Attempt.read(chain.memory)
+        else:
+            draft, attempt = self._begin(turn, random)
+        yield (yield from (self._grow if attempt.growing else self._anneal)(turn, draft, attempt))
 
-    def _annealed(self, draft: Draft, seed: int, changes: int) -> tuple[Draft, Effort]:
-        net = mutable_net(self.task, draft, 2)
-        lists = task_lists(net, self.examples)
-        anneal(net, s.quiet(net.wiring, len(net.degree)), self.examples, lists, seed, changes, self.whole_matrix)
-        return as_draft(net), Effort(changes, *(int(lists.tally[0][name]) for name in ("episodes", "saved", "ticks")))
+    def _begin(self, turn: Turn, random: np.random.Generator) -> tuple[Draft, Attempt]:
+        """Attempts differ at random in temperature and price, since no one pair suits every task."""
+        temperature, price = (float(low * (high / low) ** random.random()) for low, high in (TEMPERATURES, PRICES))
+        attempt, chain = Attempt(_patience(turn), temperature, price), turn.chains[turn.number]
+        if chain.draft.wires and not chain.memory:  # the caller gave it a net to start from
+            return chain.draft, attempt
+        if turn.number == 0 and self._scaffold:
+            return self._scaffold.draft, attempt._replace(growing=True, temperature=temperature / 2, price=4 * price)
+        if turn.number <= POLISHERS and turn.best:
+            return turn.best.draft, attempt._replace(turns=2, price=price * float(4 ** random.random()))
+        if len(self._lengths) <= 2 * FIRST_EXAMPLES:
+            return Draft(), attempt
+        shuffled = random.permutation(len(self._lengths))
+        shortest = shuffled[np.argsort(self._lengths[shuffled], kind="stable")]
+        return Draft(), attempt._replace(examples=tuple(shortest[:FIRST_EXAMPLES].tolist()))
 
-    def _scored(self, draft: Draft) -> Scored:
-        limit, bits = time_limit_for(draft, int(np.diff(self.examples.starts).max()) + 3), draft_bits(self.frame, draft)
-        solved = solved_examples(self.task, draft, self.examples, limit)
-        return Scored(draft, WRONG * int((~solved).sum()) + bits, bits, float(solved.mean()), bool(solved.all()), limit)
+    def _grow(self, turn: Turn, draft: Draft, attempt: Attempt) -> Generator[None, None, Outcome]:
+        assert self._scaffold
+        examples = self._examples._replace(limits=np.full(len(self._lengths), np.inf))
+        before = confirmed(self.task, draft, examples, np.inf)
+        growth = Growth(self.frame, self._scaffold, draft, examples.wanted, before.totals, turn.seed)
+        most = WORK * min(GROWING, 10 << min(turn.round, 10))  # the first rounds are short, so that a net is soon there
+        while not growth.done and growth.work < most:
+            growth.step()
+            yield None
+        grown = trimmed(self.frame, growth.draft)
+        found, _, effort = self._scored(grown)
+        chain = Chain(grown if growth.done else growth.draft, attempt._replace(growing=not growth.done).stored())
+        return Outcome(chain, found, effort + Effort(episodes=len(self._lengths), ticks=before.ticks))
+
+    def _anneal(self, turn: Turn, draft: Draft, attempt: Attempt) -> Generator[None, None, Outcome]:
+        if draft.hidden > LARGEST:
+            return Outcome(Chain(), None, Effort())
+        examples = chosen(self._examples, attempt.examples) if attempt.examples else self._examples
+        annealing = Annealing(self.task, draft, examples, self._units, turn.seed, self.whole_matrix)
+        spare = SPARE_STEPS + int(np.ptp(self._lengths)) * (
+            turn.number <= POLISHERS
+        )  # a scaffold waits for the longest
+        yield from annealing.run(Schedule(attempt.temperature, attempt.price, spare), WORK)
+        best, errors = trimmed(self.frame, annealing.best), annealing.best_errors
+        bits, found, effort = draft_bits(self.frame, best), None, annealing.effort
+        better = WRONG * errors + bits < attempt.record
+        turns = max(attempt.turns - 1, _patience(turn) * better * (turn.number > POLISHERS), 2 * better)
+        attempt = attempt._replace(turns=turns, record=min(attempt.record, WRONG * errors + bits))
+        least_cost = WRONG * -(-errors // (self.frame.outputs + 1)) + bits
+        if better and (not turn.best or least_cost < turn.best.cost or (attempt.examples and not errors)):
+            found, wrong, checking = self._scored(best)
+            effort += checking
+            if attempt.examples and not errors and wrong:
+                attempt = attempt._replace(examples=(*attempt.examples, *wrong[:MORE_EXAMPLES]), record=1e18)
+        return Outcome(Chain(as_draft(annealing.net), attempt.stored()), found, effort)
+
+    def _scored(self, draft: Draft) -> tuple[Scored, list[int], Effort]:
+        """Also gives the examples that the net gets wrong, the shortest first."""
+        longest, bits = int(self._lengths.max()), draft_bits(self.frame, draft)
+        limit = time_limit_for(draft, longest * (LONGER if longest > 1 else 1) + SPARE_STEPS)
+        solved, _, ticks = confirmed(self.task, draft, self._examples, limit)
+        wrong = sorted(np.flatnonzero(~solved).tolist(), key=self._lengths.__getitem__)
+        scored = Scored(draft, WRONG * len(wrong) + bits, bits, float(solved.mean()), not wrong, limit)
+        return scored, wrong, Effort(episodes=len(solved), ticks=ticks)
+
+
+def _patience(turn: Turn) -> int:
+    """How many turns an attempt goes on without a better net. Later attempts wait longer."""
+    return 3 + turn.round // 8

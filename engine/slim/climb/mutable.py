@@ -38,7 +38,7 @@ def mutable_net(task: NetTask, draft: Draft, spare: int) -> MutableNet:
         weight=np.zeros(first[-1]),
         cost=np.ones(first[-1]),
     )
-    most_changes = first[-1] + 8 * size
+    most_changes = first[-1] + 16 * size
     net = MutableNet(
         wiring,
         frame,

@@ -40,6 +40,13 @@ def packed(examples: Sequence[Example]) -> Examples:
     )
 
 
+def chosen(examples: Examples, places: Sequence[int]) -> Examples:
+    """Only those examples, in that order."""
+    rows, listed = [np.arange(*examples.starts[place : place + 2]) for place in places], list(places)
+    vectors, starts = examples.vectors[np.concatenate(rows)], np.cumsum([0, *map(len, rows)])
+    return Examples(vectors, starts, examples.wanted[listed], examples.firing[listed], examples.limits[listed])
+
+
 class TaskLists(NamedTuple):
     """The fresh arrays hold what `rerun` found, until `accept` takes it over."""
 
