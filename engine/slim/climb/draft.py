@@ -81,7 +81,7 @@ def neurons_of(task: NetTask, hidden: int) -> tuple[Neuron, ...]:
         Neuron(free("one"), "bias"),
         *(Neuron(name, "input") for name in task.inputs),
         Neuron(free("halt"), "halt", group=action),
-        *(Neuron(name, "output", group=action) for name in task.outputs),
+        *(Neuron(name, "output", group=action or task.output_group) for name in task.outputs),
         *map(Neuron, islice(hidden_names, hidden)),
     )
 
@@ -90,4 +90,5 @@ def net_of(task: NetTask, draft: Draft, time_limit: float = DEFAULT_TIME_LIMIT, 
     """Without its examples, a net of a large table is far quicker to make."""
     neurons = neurons_of(task, draft.hidden)
     connections = [Connection(neurons[a].id, neurons[b].id, plain(weight)) for a, b, weight in draft.wires]
-    return Net(neurons, connections, task.examples if with_examples else (), plain(time_limit), world=task.world)
+    examples = task.kept_examples if with_examples else ()
+    return Net(neurons, connections, examples, plain(time_limit), world=task.world, encoding=task.encoding)

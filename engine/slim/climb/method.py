@@ -11,8 +11,8 @@ from levinscope.engine.slim.climb.worlds import WorldClimber
 
 
 def climber_for(settings: ClimbSettings, whole_matrix: bool = False) -> Climber:
-    kind: type[Climber] = WorldClimber if settings.task.world else ExactClimber
-    return kind(settings.task, settings.test, whole_matrix)
+    kind: type[Climber] = WorldClimber if settings.trained.world else ExactClimber
+    return kind(settings.trained, settings.held_out, whole_matrix)
 
 
 def _climb(result: ClimbResult, resources: Resources) -> Work[ClimbResult]:

@@ -32,7 +32,7 @@ class ClimbResult(Result[ClimbSettings]):
     effort: Effort = field(default_factory=Effort)
 
     def __post_init__(self) -> None:
-        frame = frame_of(self.settings.task)
+        frame = frame_of(self.settings.trained)
         for each in (*self.chains, *([self.best] if self.best else [])):
             check_draft(frame, each.draft)
 
@@ -43,7 +43,7 @@ class ClimbResult(Result[ClimbSettings]):
     def net_at(self, place: int, with_examples: bool = False) -> Net:
         """The net of an improvement in the history."""
         scored = self.history[place].scored
-        return net_of(self.settings.task, scored.draft, scored.time_limit, with_examples)
+        return net_of(self.settings.trained, scored.draft, scored.time_limit, with_examples)
 
     @cached_property
     def net(self) -> Net | None:
@@ -79,7 +79,7 @@ class ClimbResult(Result[ClimbSettings]):
         return {"net": self.net and as_node_link(self.net)} | {key: getattr(self, key) for key in keys}
 
     def heading(self) -> str:
-        task = self.settings.task
+        task = self.settings.trained
         size = counted(len(task.examples), "example") if task.examples else "a world"
         return " · ".join(filter(None, (task.name, size, "lossy" * self.settings.lossy, task.reading)))
 
@@ -89,7 +89,7 @@ class ClimbResult(Result[ClimbSettings]):
         size = f"{counted(len(best.draft.wires), 'connection')} and {counted(best.draft.hidden, 'hidden neuron')}"
         mistakes = "" if best.mistake_bits is None else f", and {best.mistake_bits:,.1f} more for its mistakes"
         verdict = "Solved" if best.solved else "The best net" if self.settings.lossy else "Not solved. The best net"
-        cases = "episodes" if self.settings.task.world else "examples"
+        cases = "episodes" if self.settings.trained.world else "examples"
         test = "" if self.test is None else f", and {percent(self.test)} of the test"
         return (
             f"{verdict}: {size}, {best.bits:,.1f} bits{mistakes}. "

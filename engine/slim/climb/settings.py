@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from levinscope.engine.core.domains import Flag, Text
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.settings import REQUIRED, Depending, seconds_setting, seed_setting, setting
-from levinscope.engine.core.text import counted
-from levinscope.engine.slim.task_setting import NetTaskDomain
+from levinscope.engine.slim.data_tables import DataTable
+from levinscope.engine.slim.task_setting import TaskOrTableDomain, held_out_for, task_for
 from levinscope.engine.slim.tasks import NetTask
 
 SECONDS = 10.0
@@ -17,22 +18,27 @@ def _usual_seconds(others: Mapping[str, object]) -> float | None:
     return None if others["rounds"] else SECONDS
 
 
+def _usually_lossy(others: Mapping[str, object]) -> bool:
+    task = others["task"]
+    return bool(others["predict"] or (isinstance(task, NetTask) and task.encoding))
+
+
 @dataclass(frozen=True)
 class ClimbSettings:
     """Some defaults depend on other settings, so make these with `read_settings`."""
 
-    task: NetTask = setting(
+    task: NetTask | DataTable = setting(
         REQUIRED,
         about="a name such as xor or maze, a file of examples, or a table",
-        domain=NetTaskDomain(),
+        domain=TaskOrTableDomain(),
         positional=True,
     )
     predict: str = setting("", about="the column of a table that holds the class", domain=Text(1000), unset="none")
-    test: NetTask | None = setting(
-        None, about="other examples, which only measure the net", domain=NetTaskDomain(), unset="none"
+    test: NetTask | DataTable | None = setting(
+        None, about="other examples, which only measure the net", domain=TaskOrTableDomain(), unset="none"
     )
     lossy: bool = setting(
-        Depending(lambda others: bool(others["predict"]), "only with a column to predict"),
+        Depending(_usually_lossy, "only with a column to predict"),
         about="minimize the bits of the net plus those of its mistakes",
         domain=Flag(),
     )
@@ -41,13 +47,15 @@ class ClimbSettings:
     seed: int = seed_setting()
 
     def __post_init__(self) -> None:
-        if self.task.world and (self.test or self.lossy):
+        if self.trained.world and (self.test or self.lossy):
             raise InputError(f"{'test' if self.test else 'lossy'} needs a task with examples, and this is a world")
-        if self.test and self.test.world:
-            raise InputError("the test must have examples, and this one is a world")
-        if self.test and _shape(self.test) != _shape(self.task):
-            raise InputError(f"the test has {_shape(self.test)}, and the task {_shape(self.task)}")
+        _ = self.held_out  # which checks that it fits the task
 
+    @cached_property
+    def trained(self) -> NetTask:
+        """The task, read from the table if it is one."""
+        return task_for(self.task, self.predict)
 
-def _shape(task: NetTask) -> str:
-    return f"{counted(len(task.inputs), 'input')} and {counted(len(task.outputs), 'output')}"
+    @cached_property
+    def held_out(self) -> NetTask | None:
+        return held_out_for(self.test, self.trained) if self.test else None

@@ -12,6 +12,7 @@ from levinscope.engine.core.jit import Flags, Floats, Ints, Records, jitable, re
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.climb.mutable import MutableNet
 from levinscope.engine.slim.net import Example
+from levinscope.engine.slim.tasks import Rows
 from levinscope.engine.slim.wiring import Wiring
 
 WORD = 32  # a list is a row of words, with a bit for each example
@@ -30,6 +31,10 @@ class Examples(NamedTuple):
 
 
 def packed(examples: Sequence[Example]) -> Examples:
+    if isinstance(examples, Rows):  # each wants an output to fire, even if its class has none
+        count, wanted = len(examples), examples.classes[:, None] == np.arange(examples.class_count)
+        levels = np.require(examples.levels, np.float64, "CW")
+        return Examples(levels, np.arange(count + 1), wanted, np.ones(count, np.int64), np.full(count, -1.0))
     wanted = np.array([example.outputs for example in examples], bool)
     return Examples(
         np.array([vector for example in examples for vector in example.inputs], np.float64),
