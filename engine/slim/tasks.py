@@ -1,7 +1,7 @@
 """Tasks for nets: the built-in ones, and those read from JSON."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
@@ -128,18 +128,14 @@ def truth_table(name: str, inputs: int, rule: Callable[..., Any]) -> NetTask:
     return NetTask(name, tuple(Example((x,), y if isinstance(y, tuple) else (int(y),)) for x, y in rows))
 
 
-def _sequences(name: str, rule: Callable[[Bits], Any], of_length: Callable[[int], Iterable[Bits]]) -> NetTask:
+def _sequences(name: str, rule: Callable[[Bits], Any]) -> NetTask:
     """The first input carries the bits, and the second marks the end."""
 
     def examples(*lengths: int) -> tuple[Example, ...]:
-        every = (bits for length in lengths for bits in of_length(length))
+        every = (bits for length in lengths for bits in product((0, 1), repeat=length))
         return tuple(Example((*((bit, 0) for bit in bits), (0, 1)), (int(rule(bits)),)) for bits in every)
 
     return NetTask(name, examples(1, 2, 3, 4), longer=examples(5, 6, 7, 8))
-
-
-def _every(length: int) -> Iterable[Bits]:
-    return product((0, 1), repeat=length)
 
 
 BUILT_IN: dict[str, Callable[[str], NetTask]] = {
@@ -150,9 +146,9 @@ BUILT_IN: dict[str, Callable[[str], NetTask]] = {
     "multiplexer": lambda name: truth_table(name, 3, lambda choice, a, b: b if choice else a),
     "half_adder": lambda name: truth_table(name, 2, lambda a, b: (a ^ b, a & b)),
     "parity3": lambda name: truth_table(name, 3, lambda *bits: sum(bits) % 2),
-    "recall": lambda name: _sequences(name, lambda bits: bits[0], lambda n: [(b, *[0] * (n - 1)) for b in (0, 1)]),
-    "contains11": lambda name: _sequences(name, lambda bits: (1, 1) in pairwise(bits), _every),
-    "sequence_parity": lambda name: _sequences(name, lambda bits: sum(bits) % 2, _every),
+    "recall": lambda name: _sequences(name, lambda bits: bits[0]),
+    "contains11": lambda name: _sequences(name, lambda bits: (1, 1) in pairwise(bits)),
+    "sequence_parity": lambda name: _sequences(name, lambda bits: sum(bits) % 2),
     **dict.fromkeys(WORLDS, lambda name: NetTask(name, world=name)),
 }
 
