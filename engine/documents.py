@@ -13,16 +13,18 @@ from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.files import Kind, json_values, naming, read_text, with_line_feeds, write_file
 from levinscope.engine.core.grid import open_grid
 from levinscope.engine.core.method import AnyResult, Result
-from levinscope.engine.core.sequences import MOST_VALUES, read_sequence
+from levinscope.engine.core.sequences import read_sequence
 from levinscope.engine.lessons import Lesson, is_lesson, read_lesson
 from levinscope.engine.machine import program, sets
 from levinscope.engine.machine.json_programs import programs_in
 from levinscope.engine.machine.program import Program, read_program
 from levinscope.engine.machine.sets import InstructionSet
 from levinscope.engine.slim import formats
+from levinscope.engine.slim.data_tables import MOST_BYTES, MOST_ROWS, DataTable
 from levinscope.engine.slim.net import Net, NetOnInputs
+from levinscope.engine.slim.table_tasks import varying_columns
 from levinscope.engine.slim.tasks import NetTask, task_from_json
-from levinscope.engine.slim.truth_tables import looks_like_truth_table, open_truth_table, task_from_table
+from levinscope.engine.slim.truth_tables import is_small_truth_table, looks_like_truth_table, task_from_table
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Numbers:
 
 
 Saveable = Program | InstructionSet | Net | Lesson | AnyResult
-Document = Saveable | Programs | Numbers | NetOnInputs | NetTask
+Document = Saveable | Programs | Numbers | NetOnInputs | NetTask | DataTable
 
 KINDS: dict[type, Kind] = {
     Program: Kind.PROGRAM,
@@ -47,6 +49,7 @@ KINDS: dict[type, Kind] = {
     Numbers: Kind.SEQUENCE,
     Net: Kind.NET,
     NetTask: Kind.NET_TASK,
+    DataTable: Kind.NET_TASK,
     Lesson: Kind.LESSON,
     Result: Kind.RESULTS,
 }
@@ -82,7 +85,7 @@ def open_document(path: Path, wanted: Kind | None = None) -> Document:
         if OUR_HEADER.match(text):
             return read_document(text)
         if suffix in TABLES and wanted is not Kind.PROGRAM:
-            return _from_table(text, wanted)
+            return _from_table(text, wanted, path.name)
         if suffix in (".json", ".jsonl") and not re.match(r"\s*+[\[\d-]", text):  # bare numbers are left open
             return _from_json(text)
         return read_document(text, wanted)
@@ -176,16 +179,28 @@ def _is_assembly(text: str) -> bool:
         return False
 
 
-def _from_table(text: str, wanted: Kind | None) -> Numbers | NetTask:
-    if wanted is Kind.NET_TASK or (wanted is not Kind.SEQUENCE and looks_like_truth_table(text)):
-        return task_from_table(text)
-    return Numbers(read_sequence(text))
+def _from_table(text: str, wanted: Kind | None, name: str = "your table") -> Numbers | NetTask | DataTable:
+    """A faulty sequence or truth table gets its own message, and does not pass for an ordinary table."""
+    is_truth_table = looks_like_truth_table(text)
+    try:
+        if wanted is Kind.NET_TASK or (wanted is not Kind.SEQUENCE and is_truth_table):
+            return task_from_table(text)
+        if wanted is Kind.SEQUENCE or len(varying_columns(text)) < 3:
+            return Numbers(read_sequence(text))
+    except InputError:
+        columns = varying_columns(text)
+        if len(columns) < (2 if wanted is Kind.NET_TASK or any(column.words for column in columns) else 3):
+            raise
+        if is_truth_table and is_small_truth_table(text):
+            raise
+    table = DataTable(name, text)
+    len(table)  # reads the cells, so that a fault in them is told on opening
+    return table
 
 
-def _open_sheet(path: Path, wanted: Kind | None) -> Numbers | NetTask:
-    if wanted in (Kind.NET, Kind.NET_TASK):
-        return open_truth_table(path)
-    return open_grid(path, lambda text: _from_table(text, wanted), MOST_VALUES)
+def _open_sheet(path: Path, wanted: Kind | None) -> Numbers | NetTask | DataTable:
+    wanted = Kind.NET_TASK if wanted is Kind.NET else wanted
+    return open_grid(path, lambda text: _from_table(text, wanted, path.name), MOST_ROWS, MOST_BYTES)
 
 
 def _from_json(text: str) -> Document:

@@ -113,6 +113,9 @@ def _export(commands: "_SubParsersAction[Parser]") -> None:
 def _slim_run(commands: "_SubParsersAction[Parser]") -> None:
     parser = _command(commands, "run", "slim_run", "run one episode of a net")
     parser.add_argument("net", metavar="NET", help="a file, or an example such as xor")
-    parser.add_argument("--inputs", metavar="0,1;1,1", help="input vectors, apart by semicolons")
+    given = parser.add_mutually_exclusive_group()
+    given.add_argument("--inputs", metavar="0,1;1,1", help="input vectors, apart by semicolons")
+    given.add_argument("--row", metavar="NAME=CELL,...", help="for a net that learnt from a table: a row in its words")
+    given.add_argument("--rows", metavar="FILE", help="for such a net: a table, to give the class of each row")
     parser.add_argument("--time-limit", type=float, metavar="N", help="the net's own by default, or 1000")
     parser.add_argument("--seed", type=number, metavar="N", help="for a net in a world: which of its episodes")

@@ -14,7 +14,8 @@ from levinscope.engine.slim.compare import Comparison, compare
 from levinscope.engine.slim.episode import Circuit, Episode
 from levinscope.engine.slim.forcing import ForkedEpisode, with_forcing
 from levinscope.engine.slim.moment import Moment, lanes, moment_at, spike_lanes
-from levinscope.engine.slim.net import GIVEN, Connection, Net, Neuron, Vectors, read_vectors, vectors_text
+from levinscope.engine.slim.net import GIVEN, Connection, Net, Neuron, Vectors, vectors_text
+from levinscope.engine.slim.net_rows import inputs_text, read_inputs
 from levinscope.engine.slim.spread import Activity
 from levinscope.engine.slim.trials import Trial, alike_but_for_wires, task_list, trials, unaffected
 from levinscope.engine.slim.why import Reason, why
@@ -137,10 +138,10 @@ class NetDebugger:
         if self.typed_inputs_of_b is not None:
             return self.typed_inputs_of_b
         own, examples = self.episode.inputs, () if self.forks else self.net.examples
-        return vectors_text(next((each.inputs for each in reversed(examples) if each.inputs != own), own))
+        return inputs_text(self.net, next((each.inputs for each in reversed(examples) if each.inputs != own), own))
 
     def comparison(self) -> Work[Comparison | None]:
-        other = Episode(self.circuit, read_vectors(self.inputs_of_b))
+        other = Episode(self.circuit, read_inputs(self.net, self.inputs_of_b).inputs)
         return compare(ForkedEpisode(self.episode, self.forks), other)
 
     # Forks
@@ -234,7 +235,7 @@ class NetDebugger:
     def take_scene_settings(self, texts: Mapping[str, str]) -> None:
         named = {one_of(name.replace(" ", "_"), "setting", SCENE_SETTINGS): text for name, text in texts.items()}
         if "inputs" in named and not self.net.world:
-            self.choose_inputs(read_vectors(named["inputs"]))
+            self.choose_inputs(read_inputs(self.net, named["inputs"]).inputs)
         self.rows = one_of(named.get("rows", ROWS[0]), "rows", ROWS)
         self.typed_inputs_of_b = named.get("inputs_of_b") or None
         self.inspection = one_of(named.get("show", INSPECTIONS[0]), "show", INSPECTIONS)

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from levinscope.engine.core.errors import InputError, quoted
-from levinscope.engine.core.files import naming
 from levinscope.engine.core.grid import SPACE, open_grid
 from levinscope.engine.slim.cells import decimal_mark, tidied
 
@@ -58,14 +57,6 @@ class DataTable:
 def open_data_table(path: Path) -> DataTable:
     """The table in a text file or a workbook. Its cells are read when they are first needed."""
     return DataTable(path.name, open_grid(path, str, MOST_ROWS, MOST_BYTES))
-
-
-def checked_table(path: Path) -> DataTable:
-    """The same, with the cells read at once, so that a fault in them is given with the file's name."""
-    table = open_data_table(path)
-    with naming(path):
-        len(table)
-    return table
 
 
 def place_of(name: str, heads: Sequence[str]) -> int | None:

@@ -13,7 +13,8 @@ from levinscope.engine.core.text import plain
 from levinscope.engine.slim.formats import read_examples
 from levinscope.engine.slim.layout import positions
 from levinscope.engine.slim.moment import listed
-from levinscope.engine.slim.net import Connection, Connections, Example, Net, Neuron, read_vectors
+from levinscope.engine.slim.net import Connection, Connections, Example, Net, Neuron
+from levinscope.engine.slim.net_rows import read_inputs, read_outputs
 
 BLANK = Net((Neuron("halt", "halt", pos=(6, 0)),), ())
 
@@ -40,6 +41,7 @@ def with_neuron(net: Net, neuron: Neuron, instead_of: Hashable | None = None) ->
     if instead_of is None:
         return _rebuilt(net, (*net.neurons, neuron), replace(net.wires, ids=(*net.wires.ids, neuron.id)))
     neurons = tuple(neuron if n.id == instead_of else n for n in net.neurons)
+    net = replace(net, encoding=net.encoding.with_name(str(instead_of), neuron.name)) if net.encoding else net
     return _rebuilt(net, neurons, replace(net.wires, ids=tuple(n.id for n in neurons)), {instead_of: neuron.id})
 
 
@@ -79,10 +81,10 @@ def with_neuron_moved(net: Net, index: int, by: tuple[float, float]) -> Net:
 
 def with_example(net: Net, inputs: str, wanted: str) -> Net:
     """Adds one, as it was typed."""
-    outputs, bits = net.names(net.having("output")), [bit for vector in read_vectors(wanted) for bit in vector]
+    outputs, bits = net.names(net.having("output")), read_outputs(net, wanted)
     if len(bits) != len(outputs) or not set(bits) <= {0, 1}:
         raise InputError(f"type 0 or 1 for each output, apart by commas: {listed(outputs)}")
-    example = Example(net.checked_vectors(read_vectors(inputs)), tuple(map(int, bits)))
+    example = Example(net.checked_vectors(read_inputs(net, inputs).inputs), tuple(map(int, bits)))
     return replace(net, examples=(*net.examples, example))
 
 
@@ -90,8 +92,7 @@ def with_example_retyped(net: Net, index: int, text: str, outputs: bool) -> Net:
     """Gives that example other inputs, or other outputs."""
     examples = list(net.examples)
     try:
-        vectors = read_vectors(text)
-        typed = {"outputs": [bit for vector in vectors for bit in vector]} if outputs else {"inputs": vectors}
+        typed = {"outputs": read_outputs(net, text)} if outputs else {"inputs": read_inputs(net, text).inputs}
         examples[index] = read_examples([vars(examples[index]) | typed])[0]
         return replace(net, examples=tuple(examples))
     except InputError as error:
@@ -124,6 +125,8 @@ def _rebuilt(
         return [old.get(neuron.id) for neuron in neurons if neuron.role == role]
 
     inputs, outputs = columns("input"), columns("output")
+    if (inputs, outputs) == tuple(list(range(len(net.having(role)))) for role in ("input", "output")):
+        return replace(net, neurons=neurons, connections=wires)
     examples = (
         Example(
             tuple(tuple(0 if i is None else vector[i] for i in inputs) for vector in example.inputs),

@@ -16,7 +16,21 @@ from levinscope.engine.slim.tasks import NetTask, Rows
 
 MOST_INPUTS = 2000
 MOST_LEVELS = 20_000_000  # rows times inputs
+GLANCE = 200_000  # characters, which are enough to tell a table by
+FEWEST_ROWS = 4
 MOST_NAMED = 6  # in one clause of a message
+
+
+def varying_columns(text: str) -> list[Column]:
+    """The columns that could be learnt from or predicted, going by the first rows. None if the text is no table."""
+    try:
+        grid = DataTable("", text if len(text) <= GLANCE else text[:GLANCE].rpartition("\n")[0]).grid
+    except InputError:
+        return []
+    if len(grid.lines) < FEWEST_ROWS or not np.isnan(numbers_in(grid.heads)).any():
+        return []
+    verdicts = (verdict_on(head, cells, grid.mark) for head, cells in zip(grid.heads, grid.columns, strict=True))
+    return [verdict.column for verdict in verdicts if verdict.column and not verdict.is_label]
 
 
 def table_task(table: DataTable, predict: str) -> NetTask:
@@ -41,8 +55,8 @@ def table_task(table: DataTable, predict: str) -> NetTask:
         _remarks("Left out", left_out),
         _remarks("Assumed", assumed),
         *remarks,
-        _said("Missing cells in", [column.name for column in columns.values() if column.has_gaps]),
-        _said("Only one row of", list(compress(encoding.outputs, np.bincount(rows.classes) == 1))),
+        said("Missing cells in", [column.name for column in columns.values() if column.has_gaps]),
+        said("Only one row of", list(compress(encoding.outputs, np.bincount(rows.classes) == 1))),
         _contradictions(rows),
     ]
     return NetTask(table.name, rows, encoding=encoding, reading=" ".join(filter(None, sentences)))
@@ -54,7 +68,7 @@ def held_out_task(table: DataTable, encoding: Encoding) -> NetTask:
     grid, remarks = _with_classes(table.grid, target)
     rows = _rows(grid, encoding, target)
     if (unknown := int((rows.classes < 0).sum())) == len(rows):
-        raise InputError(f"no row has one of the classes that were learnt: {_some(encoding.classes)}")
+        raise InputError(f"no row has one of the classes that were learnt: {some(encoding.classes)}")
     sentences = [
         f"{counted(len(rows), 'row')}.",
         *remarks,
@@ -77,7 +91,7 @@ def unread_in(grid: Grid, encoding: Encoding) -> str:
     """A sentence on the cells that mean nothing under the encoding, if there are any."""
     pairs = zip(encoding.columns, _matched(grid, encoding), strict=True)
     unread = [f"{column.name}={cell}" for column, cells in pairs for cell in unread_cells(column, cells, grid.mark)]
-    return _said("Not seen in training, so silent", unread)
+    return said("Not seen in training, so silent", unread)
 
 
 def unread_cells(column: Column, cells: Sequence[str], mark: str = ".") -> list[str]:
@@ -93,7 +107,7 @@ def _matched(grid: Grid, encoding: Encoding) -> list[tuple[str, ...]]:
     names = [column.name for column in encoding.columns]
     places = [exact[name] if name in exact else place_of(name, grid.heads) for name in names]
     if lacking := [name for name, place in zip(names, places, strict=True) if place is None]:
-        raise InputError(f"this table lacks columns of the training table: {_some(lacking)}")
+        raise InputError(f"this table lacks columns of the training table: {some(lacking)}")
     return [grid.columns[place] for place in places if place is not None]
 
 
@@ -104,7 +118,7 @@ def _rows(grid: Grid, encoding: Encoding, target: int) -> Rows:
 def _target(grid: Grid, name: str) -> int:
     place = place_of(name, grid.heads)
     if place is None:
-        raise InputError(f"there is no column {quoted(name)}: the header names {_some(grid.heads, 30)}")
+        raise InputError(f"there is no column {quoted(name)}: the header names {some(grid.heads, 30)}")
     if (twin := f"{grid.heads[place]} (2)") in grid.heads:
         raise InputError(f"{quoted(name)} may mean {quoted(twin)} too, which has the same head: rename one of them")
     return place
@@ -120,7 +134,7 @@ def _with_classes(grid: Grid, target: int) -> tuple[Grid, list[str]]:
         raise InputError(f"column {quoted(grid.heads[target])} is empty")
     lost = [str(line) for line, keep in zip(grid.lines, kept, strict=True) if not keep]
     columns = [tuple(compress(cells, kept)) for cells in grid.columns]
-    remarks.append(_said("Rows left out for want of a class", lost))
+    remarks.append(said("Rows left out for want of a class", lost))
     return grid._replace(columns=columns, lines=list(compress(grid.lines, kept))), remarks
 
 
@@ -132,14 +146,14 @@ def _contradictions(rows: Rows) -> str:
 
 def _remarks(title: str, remarks: Mapping[str, str]) -> str:
     kinds = dict.fromkeys(filter(None, remarks.values()))
-    clauses = [f"{_some([head for head in remarks if remarks[head] == kind])} ({kind})" for kind in kinds]
+    clauses = [f"{some([head for head in remarks if remarks[head] == kind])} ({kind})" for kind in kinds]
     return f"{title}: {'; '.join(clauses[:MOST_NAMED])}." if clauses else ""
 
 
-def _said(title: str, names: Sequence[str]) -> str:
-    return f"{title}: {_some(names)}." if names else ""
+def said(title: str, names: Sequence[str]) -> str:
+    return f"{title}: {some(names)}." if names else ""
 
 
-def _some(names: Sequence[str], most: int = MOST_NAMED) -> str:
+def some(names: Sequence[str], most: int = MOST_NAMED) -> str:
     shown = ", ".join(name if len(name) <= 40 else f"{name[:39]}…" for name in names[:most])
     return shown + f" and {len(names) - most:,} more" * (len(names) > most)

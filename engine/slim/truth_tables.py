@@ -14,6 +14,7 @@ from levinscope.engine.slim.tasks import MAX_EXAMPLES, NetTask
 from levinscope.engine.slim.truth_columns import BITS, DONT_CARE, Column, inputs_and_outputs, table_in
 
 _GLANCE = 20_000  # characters, which are enough to tell a truth table by
+_FEW_ROWS = 20
 _ASSEMBLY = re.compile(rf"(?i); |\w+\s*:|\.\w|(DATA|{'|'.join(primitive.name for primitive in TABLE)})[ \t]")
 
 
@@ -38,6 +39,12 @@ def looks_like_truth_table(text: str) -> bool:
     if {"x", "y"} <= {column.initial for column in columns}:
         return True
     return are_bits and len(table.rows) > 1 and (len(columns) > 2 or table.columns[1].is_divider)
+
+
+def is_small_truth_table(text: str) -> bool:
+    """Whether a text that starts as a truth table has so few rows that it lists cases, and not observations."""
+    inputs = len(re.findall(r"[^\s,;|]+", text[:_GLANCE].partition("\n")[0])) - 1
+    return text.count("\n") <= max(_FEW_ROWS, min(2**inputs, MAX_EXAMPLES) + 2) and not re.search(r"\d\.\d*[1-9]", text)
 
 
 def task_from_table(text: str) -> NetTask:

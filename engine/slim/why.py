@@ -13,8 +13,10 @@ from levinscope.engine.slim.episode import Circuit, Episode
 from levinscope.engine.slim.forcing import Forced, ForkedEpisode, deed, forced_by_step
 from levinscope.engine.slim.moment import Moment, listed, moment_at
 from levinscope.engine.slim.net import GIVEN
+from levinscope.engine.slim.table_reasons import arrivals_in_words, facts_in
 
 MOST_STEPS = 2000
+MOST_TOLD = 3  # neurons behind the one that was asked about, whose arrivals are told in a table's words
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ def why(replay: Replay[s.Activity], episode: Episode, tick: int, neuron: int) ->
 def _reason(replay: Replay[s.Activity], episode: Episode, tick: int, neuron: int) -> Reason:
     name, none = episode.net.neurons[neuron].name, np.zeros(len(episode.circuit.source), bool)
     if (role := episode.net.neurons[neuron].role) in GIVEN:
+        if episode.net.encoding and (fact := facts_in(moment_at(replay, episode, tick)).get(name)):
+            return Reason(f"{name} is an input: in this row, {fact}.", none)
         return Reason(f"{name} is {'always 1' if role == 'bias' else 'an input'}: nothing in the net causes it.", none)
     end = replay.last_hit([episode.circuit.step_mark], 0, tick)
     if end is None:
@@ -48,8 +52,12 @@ def _reason(replay: Replay[s.Activity], episode: Episode, tick: int, neuron: int
         none[culprits] = True
         made = [n for n in episode.circuit.source[culprits].tolist() if forks.get(moment.step - 1, {}).get(n)]
         missed += f" A fork made {listed(episode.net.names(made))} fire in the step before." * bool(made)
+        if episode.net.encoding:
+            cause += f". Here {arrivals_in_words(moment, neuron, False)}"
         return Reason(f"{name} stayed silent in step {moment.step:,}: {cause}.{missed}", none)
     wires, whole, made = _causes(replay, moment, end, neuron)
+    if episode.net.encoding:
+        return Reason(_firing_in_words(replay, moment, end, neuron) + missed, wires)
     sources = np.unique(episode.circuit.source[wires]).tolist()
     roots = episode.net.names(n for n in sources if episode.net.neurons[n].role in GIVEN)
     helping = _helping(episode.circuit, _arrivals(moment, neuron), _sent(moment.state, episode))
@@ -61,6 +69,28 @@ def _reason(replay: Replay[s.Activity], episode: Episode, tick: int, neuron: int
         roots += [f"the fork that made {each} fire" for each in episode.net.names(made)]
         sentence += f" The chain goes back to {listed(roots)}."
     return Reason(sentence + missed, wires)
+
+
+def _firing_in_words(replay: Replay[s.Activity], moment: Moment, end: int, neuron: int) -> str:
+    """For a net that learnt from a table. It also tells of the nearest rival, and of the neurons behind the two."""
+    episode, wiring = moment.episode, moment.episode.circuit.wiring
+    neurons, total = episode.net.neurons, signed(moment.new[neuron])
+    told = [f"{neurons[neuron].name} fired with {total}: {arrivals_in_words(moment, neuron, True)}."]
+    rivals = [n for n in episode.circuit.outputs if n != neuron and wiring.group[n] == wiring.group[neuron] >= 0]
+    wired = [n for n in rivals if (wiring.weight[wiring.target == n] != 0).any()]
+    nearest = sorted(wired, key=lambda n: -moment.new.get(n, 0))[:1]
+    told += [
+        f"{neurons[n].name} had {signed(moment.new.get(n, 0))}: {arrivals_in_words(moment, n, False)}." for n in nearest
+    ]
+    if (earlier := replay.last_hit([episode.circuit.step_mark], 0, end - 1)) is not None:
+        before = moment_at(replay, episode, earlier)
+        wires = np.flatnonzero(np.isin(wiring.target, [neuron, *nearest]) & (wiring.weight != 0))
+        senders = dict.fromkeys(episode.circuit.source[wires[np.argsort(~moment.lit[wires], kind="stable")]].tolist())
+        for n in [n for n in senders if neurons[n].role not in GIVEN][:MOST_TOLD]:
+            did = "fired" if n in before.fired else "was silent"
+            cause = "a fork forced it" if n in before.forced else arrivals_in_words(before, n, n in before.fired)
+            told.append(f"{neurons[n].name} {did}: {cause}.")
+    return " ".join(told)
 
 
 def _missed(moment: Moment, neuron: int, forced_before: Forced) -> str:

@@ -45,7 +45,8 @@ class Editing(QObject):
             self.apply(edits.with_example(net, typed["Inputs"], typed["Wanted"]))
             self.inputs_chosen.emit(self._debugger.net.examples[-1].inputs)
 
-        fields: Fields = {"Inputs": (inputs, ""), "Wanted": ("", f"0 or 1 for {listed(outputs)}")}
+        hint = f"one of {listed(list(net.encoding.classes))}" if net.encoding else f"0 or 1 for {listed(outputs)}"
+        fields: Fields = {"Inputs": (inputs, ""), "Wanted": ("", hint)}
         Form(self._canvas, "New example", fields, accept).fields["Wanted"].setFocus()
 
     def move(self, index: int, by: tuple[float, float]) -> None:

@@ -13,26 +13,30 @@ from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.tables import Column
 from levinscope.engine.debugger.net import Scorecard
 from levinscope.engine.slim.edits import BLANK, with_example_retyped, without_example
-from levinscope.engine.slim.net import Example, Net, vectors_text
+from levinscope.engine.slim.net import Example, Net
+from levinscope.engine.slim.net_rows import inputs_text, outputs_text
 from levinscope.engine.slim.trials import Trial
 
 
 class Row(NamedTuple):
+    net: Net
     example: Example
     trial: Trial | None
     listed: bool = False  # on the selected connection's task list
 
 
-def bits(values: tuple[int, ...] | list[int]) -> str:
-    return ",".join(map(str, values))
+def answer_text(row: Row) -> str | None:
+    if not row.trial:
+        return None
+    return f"{row.trial.excuse or outputs_text(row.net, row.trial.answer)}  {'✓' if row.trial.solved else '✗'}"
 
 
 COLUMNS: tuple[Column[Row], ...] = (
-    Column("Inputs", lambda row: vectors_text(row.example.inputs), "{}", True),
-    Column("Wanted", lambda row: bits(row.example.outputs), "{}"),
+    Column("Inputs", lambda row: inputs_text(row.net, row.example.inputs), "{}", True),
+    Column("Wanted", lambda row: outputs_text(row.net, row.example.outputs), "{}"),
     Column(
         "Answer",
-        lambda row: row.trial and f"{row.trial.excuse or bits(row.trial.answer)}  {'✓' if row.trial.solved else '✗'}",
+        answer_text,
         "{}",
         colour=lambda row: ("next" if row.trial.solved else "alarm") if row.trial else None,
     ),
@@ -83,12 +87,14 @@ class Examples(QWidget):
 
     def show_net(self, net: Net) -> None:
         self.scorecard = Scorecard(net, (), None, None)
-        self.model.replace([Row(example, None) for example in net.examples])
+        self.model.replace([Row(net, example, None) for example in net.examples])
 
     def show_scorecard(self, scorecard: Scorecard) -> None:
         self.scorecard, examples, listed = scorecard, scorecard.net.examples, scorecard.task_list or ()
         rows = zip_longest(examples, scorecard.trials[: len(examples)])
-        self.model.extend_to([Row(example, trial, i in listed) for i, (example, trial) in enumerate(rows)])
+        self.model.extend_to(
+            [Row(scorecard.net, example, trial, i in listed) for i, (example, trial) in enumerate(rows)]
+        )
 
     def remove(self) -> None:
         self.edited.emit(without_example(self.scorecard.net, self.table.currentIndex().row()))

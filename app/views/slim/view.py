@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
 from levinscope.app.frame.timeline import Timeline
-from levinscope.app.frame.transport import Transport
+from levinscope.app.frame.transport import THE_END, Transport
 from levinscope.app.frame.view import DebuggerView
 from levinscope.app.ui.background import BackgroundJob
 from levinscope.app.ui.widgets import Choice, Complaint, Label, Panel, Split, Switch, button, field, pop_up, row
@@ -17,6 +17,7 @@ from levinscope.app.views.slim.examples import Examples
 from levinscope.app.views.slim.inspector import Inspector
 from levinscope.app.views.slim.length import LengthRow
 from levinscope.app.views.slim.painter import LIT, Overlay
+from levinscope.app.views.slim.table_row import TableRow
 from levinscope.app.views.slim.what_if import WhatIf
 from levinscope.app.views.slim.world import WorldPicture
 from levinscope.assets import examples
@@ -26,7 +27,8 @@ from levinscope.engine.debugger.net import ROWS, NetDebugger
 from levinscope.engine.documents import Document, open_document
 from levinscope.engine.slim.edits import BLANK
 from levinscope.engine.slim.moment import Moment
-from levinscope.engine.slim.net import Connection, Net, NetOnInputs, Neuron, Vectors, read_vectors, vectors_text
+from levinscope.engine.slim.net import Connection, Net, NetOnInputs, Neuron, Vectors
+from levinscope.engine.slim.net_rows import TypedRow, inputs_text, read_inputs
 from levinscope.engine.slim.trials import Trial
 
 
@@ -45,7 +47,7 @@ class SlimView(DebuggerView):
         self._trying = BackgroundJob(self, self._take_trials)
         self.timeline, self.rows = Timeline(self.transport, debugger.lanes), Switch("Rows", ROWS)
         self.inputs, self.complaint = field("Inputs", hint="0,1; 1,1"), Complaint()
-        self.length = LengthRow(self)
+        self.length, self.table_row = LengthRow(self), TableRow()
         self.only_trace = button("Trace only", name="Hide everything that the episode has not used")
         self.only_trace.setCheckable(True)
         self.add_example = button("Add…", self._add_example, "Add these inputs as an example")
@@ -63,7 +65,7 @@ class SlimView(DebuggerView):
         self._typing = row(Label("Inputs"), self.inputs, self.add_example, remove)
         another = button("Next", lambda: self._choose_seed(str(self.net.world_seed + 1)), "Run the next episode")
         self._seeding = row(Label("Seed"), self.seed, another)
-        self._examples = Panel("Examples", self.table, self.world, self._typing, self._seeding)
+        self._examples = Panel("Examples", self.table, self.world, self._typing, self.table_row, self._seeding)
         self._timeline = Panel("Timeline", self.timeline, tools=[self.rows])
         right = Split(
             False, (Panel("Inspect", self.inspector, tools=[self.inspector.mode]), 250), (self._examples, 240)
@@ -76,6 +78,8 @@ class SlimView(DebuggerView):
         self.inputs.returnPressed.connect(self.canvas.setFocus)
         self.seed.editingFinished.connect(lambda: self._choose_seed(self.seed.text()))
         self.table.chosen.connect(self.choose_inputs)
+        self.table_row.chosen.connect(self._choose_row)
+        self.table_row.why_asked.connect(lambda: self.transport.seek(THE_END, self._select_answer))
         self.table.edited.connect(self.editing.apply)
         self.table.complained.connect(self.complaint.say)
         self.length.refused.connect(self.complaint.say)
@@ -211,11 +215,23 @@ class SlimView(DebuggerView):
 
     def _typed(self, text: str) -> None:
         try:
-            self.debugger.choose_inputs(read_vectors(text))
+            typed = read_inputs(self.net, text)
+            self.debugger.choose_inputs(typed.inputs)
         except InputError as error:
-            self.complaint.say(f"{error} ({', '.join(self.net.names(self.net.having('input'))[:8])})")
+            names = ", ".join(self.net.names(self.net.having("input"))[:8])
+            self.complaint.say(error if self.net.encoding else f"{error} ({names})")
         else:
             self._show_episode()
+            self.table_row.say(typed.remark)
+
+    def _choose_row(self, typed: TypedRow) -> None:
+        self.choose_inputs(typed.inputs)
+        self.table_row.say(typed.remark)
+
+    def _select_answer(self) -> None:
+        """The output that fired, or else the one that came nearest."""
+        if outputs := self.net.having("output"):
+            self.select(max(outputs, key=lambda n: (n in self.moment.fired, self.moment.new.get(n, 0))), None)
 
     def _choose_seed(self, text: str) -> None:
         try:
@@ -235,7 +251,7 @@ class SlimView(DebuggerView):
     def _show_edit(self) -> None:
         if self.debugger.replay is not self.transport.replay:
             self._show_net()
-            self.inputs.setText(vectors_text(self.debugger.episode.inputs))
+            self._write_inputs()
             self._show_episode(edited=True)
 
     def _show_net(self) -> None:
@@ -252,8 +268,12 @@ class SlimView(DebuggerView):
 
     def _show_inputs(self) -> None:
         if self.debugger.replay is not self.transport.replay:
-            self.inputs.setText(vectors_text(self.debugger.episode.inputs))
+            self._write_inputs()
             self._show_episode()
+
+    def _write_inputs(self) -> None:
+        self.inputs.setText(inputs_text(self.net, self.debugger.episode.inputs))
+        self.inputs.setCursorPosition(0 if self.net.encoding else len(self.inputs.text()))
 
     def _show_episode(self, edited: bool = False) -> None:
         self.complaint.say()
@@ -261,6 +281,7 @@ class SlimView(DebuggerView):
             self.what_if.follow_edit()
         else:
             self.transport.load(self.debugger.replay)
+        self.table_row.show_episode(self.debugger.episode)
         self.table.mark(self.debugger.episode.inputs)
 
     def _show_rows(self) -> None:
