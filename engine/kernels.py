@@ -13,7 +13,7 @@ from levinscope.engine.machine.settings import Machine
 from levinscope.engine.methods import METHODS
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 from levinscope.engine.searches.predict.methods import PREDICT
-from levinscope.engine.searches.propose.columns import Calculator
+from levinscope.engine.searches.propose.bank.columns import Calculator
 from levinscope.engine.slim.climb.method import CLIMB
 from levinscope.engine.slim.scale import GeneratedNet
 

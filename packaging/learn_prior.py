@@ -13,13 +13,14 @@ from pathlib import Path
 
 from levinscope.engine.machine.compiler.tapes import tapes_of
 from levinscope.engine.machine.settings import Machine
-from levinscope.engine.searches.propose import formulas, recurrences, triangles
 from levinscope.engine.searches.propose.algebra.rational import linear_recurrences
-from levinscope.engine.searches.propose.confirming import Confirmer
-from levinscope.engine.searches.propose.fits import Fit
-from levinscope.engine.searches.propose.fitting import Form, fitted
-from levinscope.engine.searches.propose.prior import FILE, GUESSED, Prior, learnt_prior, prior_from
+from levinscope.engine.searches.propose.bank.prior import FILE, GUESSED, Prior, learnt_prior, prior_from
+from levinscope.engine.searches.propose.formulas import of_index as formulas
+from levinscope.engine.searches.propose.formulas import recurrences, triangles
+from levinscope.engine.searches.propose.formulas.fits import Fit
+from levinscope.engine.searches.propose.formulas.fitting import Form, fitted
 from levinscope.engine.searches.propose.proposal import Terms
+from levinscope.engine.searches.propose.tapes.confirming import Confirmer
 
 CREDIT = "Learnt from The On-Line Encyclopedia of Integer Sequences (https://oeis.org), under CC BY-SA 4.0."
 MACHINE = Machine("extended", work_tape=64)

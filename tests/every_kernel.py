@@ -20,8 +20,8 @@ from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.grow import results as grow_results
 from levinscope.engine.searches.grow import rounds
-from levinscope.engine.searches.propose.columns import Calculator
-from levinscope.engine.searches.propose.confirming import Confirmer
+from levinscope.engine.searches.propose.bank.columns import Calculator
+from levinscope.engine.searches.propose.tapes.confirming import Confirmer
 from levinscope.engine.slim.climb import exact
 from levinscope.engine.slim.scale import GeneratedNet
 

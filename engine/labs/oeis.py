@@ -19,7 +19,7 @@ from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.predict.methods import PREDICT
 from levinscope.engine.searches.predict.results import Prediction
 from levinscope.engine.searches.predict.settings import PredictSettings
-from levinscope.engine.searches.propose.listing import listing_bits
+from levinscope.engine.searches.propose.tapes.listing import listing_bits
 from levinscope.engine.searches.targets import Sequences, Sets
 
 Terms = tuple[int, ...]

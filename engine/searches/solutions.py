@@ -11,7 +11,7 @@ from levinscope.engine.machine.prefix_code import tape_bits
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import Task
-from levinscope.engine.searches.propose.listing import listing_bits, stores_the_numbers
+from levinscope.engine.searches.propose.tapes.listing import listing_bits, stores_the_numbers
 from levinscope.engine.searches.targets import machine_json
 
 

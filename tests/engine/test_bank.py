@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from levinscope.engine.searches.propose.bank import Bank
-from levinscope.engine.searches.propose.bank_operators import OPERATORS
-from levinscope.engine.searches.propose.fragments import definitions
+from levinscope.engine.searches.propose.bank.enumerating import Bank
+from levinscope.engine.searches.propose.bank.operators import OPERATORS
+from levinscope.engine.searches.propose.fragments.table import definitions
 
 COLUMNS = {"x": [1, 2, 3, 7, 12, 40], "y": [5, -3, 0, 10**17, 2, 1]}
 

@@ -8,7 +8,7 @@ from random_programs import random_program
 
 from levinscope.engine.machine.assembly import assemble
 from levinscope.engine.machine.settings import Machine
-from levinscope.engine.searches.propose.confirming import Confirmer, Ending
+from levinscope.engine.searches.propose.tapes.confirming import Confirmer, Ending
 
 DEFINED = "SQUARE a b: b = a * a + 1 then output b % 7\nHALVE a b c: c = (a - b) // 2"
 DOUBLING = "ALLOCATE 2\nINCREMENT -1\nloop: {}\nJUMP loop"

@@ -7,11 +7,12 @@ from itertools import count, islice
 import pytest
 from plain_sketches import printed_by
 
-from levinscope.engine.searches.propose import formulas, recurrences, triangles
-from levinscope.engine.searches.propose.bank import Bank
-from levinscope.engine.searches.propose.counting import counting_loop
-from levinscope.engine.searches.propose.fits import dependence
-from levinscope.engine.searches.propose.fragments import definitions
+from levinscope.engine.searches.propose.bank.enumerating import Bank
+from levinscope.engine.searches.propose.formulas import of_index as formulas
+from levinscope.engine.searches.propose.formulas import recurrences, triangles
+from levinscope.engine.searches.propose.formulas.counting import counting_loop
+from levinscope.engine.searches.propose.formulas.fits import dependence
+from levinscope.engine.searches.propose.fragments.table import definitions
 
 
 def sketches(proposer, targets, slices, target=0):

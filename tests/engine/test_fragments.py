@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 
 import pytest
 
-from levinscope.engine.searches.propose.brief_loops import TWINS, briefer
-from levinscope.engine.searches.propose.fragments import CODES, FRAGMENTS, UNDEFINED, applied, definitions
+from levinscope.engine.searches.propose.fragments.brief_loops import TWINS, briefer
+from levinscope.engine.searches.propose.fragments.table import CODES, FRAGMENTS, UNDEFINED, applied, definitions
 
 PRIMES = [n for n in range(2, 1300) if all(n % d for d in range(2, n))]
 

@@ -5,7 +5,7 @@ import runpy
 from collections import Counter
 from pathlib import Path
 
-from levinscope.engine.searches.propose import prior
+from levinscope.engine.searches.propose.bank import prior
 
 SCRIPT = Path(__file__).parents[2] / "packaging" / "learn_prior.py"
 

@@ -2,29 +2,17 @@
 
 import math
 import random
-from contextlib import suppress
 from itertools import count, islice
 
 import numpy as np
 import pytest
+from plain_sketches import printed_by
 
-from levinscope.engine.searches.propose import filters, folds
-from levinscope.engine.searches.propose.brief_loops import also_briefer
-from levinscope.engine.searches.propose.columns import Calculator, filled
-from levinscope.engine.searches.propose.fragments import UNDEFINED, definitions
-
-
-def printed(sketch, length):
-    terms = []
-
-    def keep(term):
-        terms.append(term)
-        if len(terms) == length:
-            raise EOFError
-
-    with suppress(EOFError):
-        exec(sketch, {"print": keep})
-    return terms
+from levinscope.engine.searches.propose.bank.columns import Calculator, filled
+from levinscope.engine.searches.propose.filters import proposer as filters
+from levinscope.engine.searches.propose.folds import proposer as folds
+from levinscope.engine.searches.propose.fragments.brief_loops import also_briefer
+from levinscope.engine.searches.propose.fragments.table import UNDEFINED, definitions
 
 
 def sketches(proposer, terms, slices):
@@ -32,7 +20,10 @@ def sketches(proposer, terms, slices):
 
 
 def recovers(proposer, terms, slices=40):
-    return any(printed(each, len(terms)) == terms for each in sketches(proposer, terms[: 2 * len(terms) // 3], slices))
+    return any(
+        printed_by(each, len(terms)) == tuple(terms)
+        for each in sketches(proposer, terms[: 2 * len(terms) // 3], slices)
+    )
 
 
 def prime(m):
@@ -99,7 +90,7 @@ def test_a_sketch_of_small_terms_is_followed_by_a_briefer_one_that_prints_the_sa
     terms = [m for m in range(1, 130) if len(divisors(m)) == 4]
     quick, brief = next(found for found in also_briefer(filters.propose)([tuple(terms)]) if found)
     assert len(brief.sketch) < len(quick.sketch)
-    assert printed(brief.sketch, 80) == printed(quick.sketch, 80)
+    assert printed_by(brief.sketch, 80) == printed_by(quick.sketch, 80)
 
 
 def test_the_primes_come_in_the_first_slice_as_a_test_of_primality():
@@ -120,7 +111,7 @@ def test_odd_targets_do_no_harm(proposer):
     far = [0, 1, 2, 3, 4, 5, 6, 10**18]
     for terms in ([5], [0] * 30, huge, [-term for term in huge], far, [0, 1, 2, 4], range(100_000), [0, 3] * 9):
         for sketch in sketches(proposer, terms, 6):
-            assert printed(sketch, min(len(terms), 40)) == list(terms[:40])
+            assert printed_by(sketch, min(len(terms), 40)) == tuple(terms[:40])
 
 
 @pytest.mark.parametrize(

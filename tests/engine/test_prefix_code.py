@@ -10,7 +10,7 @@ from levinscope.engine.machine.assembly import assemble
 from levinscope.engine.machine.prefix_code import number_bits, tape_bits
 from levinscope.engine.machine.sets import instruction_set
 from levinscope.engine.machine.settings import MAX_PROGRAM, Machine
-from levinscope.engine.searches.propose.listing import listing, listing_bits, stores_the_numbers
+from levinscope.engine.searches.propose.tapes.listing import listing, listing_bits, stores_the_numbers
 
 MACHINE = Machine("extended", 64)
 ONLY_LOOPS = ".without JUMPLEQ STOP ADD GET_INPUT MOVE INCREMENT DECREMENT SUBTRACT MULTIPLY FREE\n"

@@ -9,7 +9,7 @@ from levinscope.engine.machine.compiler.tapes import tapes_of
 from levinscope.engine.machine.prefix_code import tape_bits
 from levinscope.engine.machine.run import run
 from levinscope.engine.machine.settings import Machine
-from levinscope.engine.searches.propose.shortening import shortened
+from levinscope.engine.searches.propose.tapes.shortening import shortened
 
 EXTENDED = Machine("extended", 64, max_steps=20_000)
 

@@ -6,8 +6,8 @@ from math import factorial
 import pytest
 from plain_sketches import printed_by
 
-from levinscope.engine.searches.propose.rewriting import interleaved
-from levinscope.engine.searches.propose.transforms import derived, rebuilt
+from levinscope.engine.searches.propose.derived.rewriting import interleaved
+from levinscope.engine.searches.propose.derived.transforms import derived, rebuilt
 
 NOISE = random.Random(1).choices(range(1, 50), k=18)
 SEQUENCES = {

@@ -22,7 +22,7 @@ from levinscope.engine.searches.grow.seeds import genome_of
 from levinscope.engine.searches.levin.phases import run_phases
 from levinscope.engine.searches.levin.results import SearchResult
 from levinscope.engine.searches.propose import rounds as propose
-from levinscope.engine.searches.propose.confirming import Confirmed
+from levinscope.engine.searches.propose.tapes.confirming import Confirmed
 
 LEAST_PROPOSED = 2  # rounds; after those, the proposers go on only while no rule is known
 CURRICULUM_ROUNDS = range(3, 13)  # for each of its tasks; it ends at the first of these that has a solution

@@ -14,8 +14,8 @@ from levinscope.engine.machine.readable.code import readable
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.predict.coverage import Coverage
 from levinscope.engine.searches.predict.explanations import Explained, Explanation, NextValue
-from levinscope.engine.searches.propose.confirming import Confirmed, Ending
-from levinscope.engine.searches.propose.listing import listing, listing_bits, stores_the_numbers
+from levinscope.engine.searches.propose.tapes.confirming import Confirmed, Ending
+from levinscope.engine.searches.propose.tapes.listing import listing, listing_bits, stores_the_numbers
 
 MOST_EXPLANATIONS = 5  # beside the listing
 MOST_VALUES = 10

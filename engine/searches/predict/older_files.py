@@ -9,8 +9,8 @@ from levinscope.engine.searches.predict.ballot import Ballot
 from levinscope.engine.searches.predict.coverage import Coverage
 from levinscope.engine.searches.predict.explanations import Explained
 from levinscope.engine.searches.predict.settings import PredictSettings
-from levinscope.engine.searches.propose.confirming import Confirmer
 from levinscope.engine.searches.propose.rounds import STRETCH
+from levinscope.engine.searches.propose.tapes.confirming import Confirmer
 from levinscope.engine.searches.tree import time_limit
 
 

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from levinscope.engine.searches.propose import filters, folds, formulas, recurrences, triangles
 from levinscope.engine.searches.propose.algebra import solvers
-from levinscope.engine.searches.propose.brief_loops import also_briefer
+from levinscope.engine.searches.propose.filters import proposer as filters
+from levinscope.engine.searches.propose.folds import proposer as folds
+from levinscope.engine.searches.propose.formulas import of_index as formulas
+from levinscope.engine.searches.propose.formulas import recurrences, triangles
+from levinscope.engine.searches.propose.fragments.brief_loops import also_briefer
 from levinscope.engine.searches.propose.proposal import Proposer
 
 

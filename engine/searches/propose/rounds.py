@@ -13,11 +13,11 @@ from levinscope.engine.core.jobs import Work, in_order
 from levinscope.engine.machine.compiler.tapes import tapes_of
 from levinscope.engine.machine.prefix_code import tape_bits
 from levinscope.engine.machine.settings import Machine
-from levinscope.engine.searches.propose.confirming import Confirmed, Confirmer
+from levinscope.engine.searches.propose.derived.transforms import derived, rebuilt
 from levinscope.engine.searches.propose.proposal import Proposal
 from levinscope.engine.searches.propose.proposers import FAMILIES
-from levinscope.engine.searches.propose.shortening import shortened
-from levinscope.engine.searches.propose.transforms import derived, rebuilt
+from levinscope.engine.searches.propose.tapes.confirming import Confirmed, Confirmer
+from levinscope.engine.searches.propose.tapes.shortening import shortened
 
 STRETCH = 24  # terms past the sequence, by which programs are told apart
 SHORTENED = 3  # how many of the best ways to go on have their program shortened

@@ -16,8 +16,8 @@ from levinscope.engine.searches.propose.algebra.polynomials import (
     value_at,
     weighted_sum,
 )
+from levinscope.engine.searches.propose.derived.transforms import differences
 from levinscope.engine.searches.propose.proposal import Terms
-from levinscope.engine.searches.propose.transforms import differences
 
 HIGHEST_DEGREE = 16
 LARGEST_DIVISOR = 720

@@ -19,8 +19,8 @@ from levinscope.engine.searches.propose.algebra.estimates import cheapest
 from levinscope.engine.searches.propose.algebra.holonomic import hypergeometric
 from levinscope.engine.searches.propose.algebra.polynomials import Polynomial, divided, product, times, weighted_sum
 from levinscope.engine.searches.propose.algebra.rational import linear_recurrences
+from levinscope.engine.searches.propose.derived.rewriting import wrapped
 from levinscope.engine.searches.propose.proposal import Terms
-from levinscope.engine.searches.propose.rewriting import wrapped
 
 # The factor c + p·n + q·k, as (c, p, q).
 Factor = tuple[int, int, int]

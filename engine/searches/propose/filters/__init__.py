@@ -1,0 +1,1 @@
+"""Proposes increasing sequences as the numbers that pass a test."""

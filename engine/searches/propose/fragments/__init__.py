@@ -1,0 +1,1 @@
+"""Small loops, such as a test for primes, that an expression may call as if each were one operation."""
