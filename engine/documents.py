@@ -194,7 +194,7 @@ def _from_table(text: str, wanted: Kind | None, name: str = "your table") -> Num
         if is_truth_table and is_small_truth_table(text):
             raise
     table = DataTable(name, text)
-    len(table)  # reads the cells, so that a fault in them is told on opening
+    _ = table.grid  # so that a fault in its cells is told on opening
     return table
 
 

@@ -1,7 +1,6 @@
 """Runs a net on new rows, and gives the class of each."""
 
 from dataclasses import dataclass
-from itertools import repeat
 from typing import NamedTuple
 
 from levinscope.engine.core.jobs import Work
@@ -49,7 +48,7 @@ def classified(net: Net, table: DataTable, time_limit: float | None = None) -> W
     levels, done = in_net_order(net, levels_of(grid, encoding)), Classified([], unread_in(grid, encoding))
     limit = net.time_limit if time_limit is None else time_limit
     target = place_of(encoding.predicted, grid.heads)
-    cells = tuple(repeat("", len(table))) if target is None else grid.columns[target]
+    cells = ("",) * len(grid.lines) if target is None else grid.columns[target]
     for line, vector, cell, place in zip(grid.lines, levels, cells, places_among(encoding.classes, cells), strict=True):
         answers = []
         for answer in answered_class(Episode(circuit, [vector.tolist()], limit)):

@@ -11,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from levinscope.assets import FOLDER
 from levinscope.engine.core.errors import InputError, quoted
 from levinscope.engine.core.grid import SPACE, open_grid
 from levinscope.engine.slim.cells import decimal_mark, tidied
@@ -50,13 +51,15 @@ class DataTable:
     def heads(self) -> list[str]:
         return self.grid.heads
 
-    def __len__(self) -> int:
-        return len(self.grid.lines)
-
 
 def open_data_table(path: Path) -> DataTable:
     """The table in a text file or a workbook. Its cells are read when they are first needed."""
     return DataTable(path.name, open_grid(path, str, MOST_ROWS, MOST_BYTES))
+
+
+def shipped_tables() -> dict[str, Path]:
+    """The tables that come with Levinscope, by name."""
+    return {path.stem: path for path in sorted((FOLDER / "tables").glob("*.csv"))}
 
 
 def place_of(name: str, heads: Sequence[str]) -> int | None:

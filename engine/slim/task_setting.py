@@ -13,7 +13,7 @@ from levinscope.engine.core.errors import InputError, one_of, quoted
 from levinscope.engine.core.files import Kind, json_values, naming, read_text
 from levinscope.engine.core.workbooks import is_workbook
 from levinscope.engine.slim import formats
-from levinscope.engine.slim.data_tables import DataTable, open_data_table, place_of
+from levinscope.engine.slim.data_tables import DataTable, open_data_table, place_of, shipped_tables
 from levinscope.engine.slim.encoding import encoding_json
 from levinscope.engine.slim.net import Example, Net
 from levinscope.engine.slim.table_tasks import held_out_task, table_task
@@ -77,6 +77,8 @@ class TaskOrTableDomain(Domain[NetTask | DataTable]):
             return given
         if isinstance(given, os.PathLike) and _holds_table(Path(given)):
             return open_data_table(Path(given))
+        if isinstance(given, str) and (path := shipped_tables().get(given.strip().lower())):
+            return replace(open_data_table(path), name=path.stem)
         if isinstance(given, str) and given.startswith(_TABLE_START):
             given = json_values(given)[0]
         if isinstance(given, Mapping) and "text" in given:
@@ -85,6 +87,8 @@ class TaskOrTableDomain(Domain[NetTask | DataTable]):
 
     def text(self, value: NetTask | DataTable) -> str:
         if isinstance(value, DataTable):
+            if value.name in shipped_tables() and value == self.value(value.name, ""):
+                return value.name
             return json.dumps({"text": value.text, "name": value.name})
         return NetTaskDomain().text(value)
 

@@ -177,6 +177,7 @@ def test_tables_and_their_tasks_come_back_from_a_setting():
     table, task = DataTable("a.csv", FLOWERS), task_in(FLOWERS + "1.4,red,lily")
     for domain, value in ((TaskOrTableDomain(), table), (NetTaskDomain(), task)):
         assert domain.value(domain.text(value), "task") == value
+    assert TaskOrTableDomain().text(TaskOrTableDomain().value("MONKS2-test", "task")) == "monks2-test"
 
 
 @pytest.mark.parametrize("name", ["net.json", "net.graphml"])

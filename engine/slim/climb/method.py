@@ -30,5 +30,17 @@ CLIMB: Method[ClimbSettings, ClimbResult] = Method(
         "It changes only connections that episodes consulted, and runs again only the examples on their lists. "
         "The net grows until it gets every example right, and then sheds bits."
     ),
-    examples={"Parity of 3 bits": {"task": "parity3"}, "Cart-pole": {"task": "cartpole"}, "Mazes": {"task": "mazes"}},
+    examples={
+        "Parity of 3 bits": {"task": "parity3"},
+        **{
+            f"MONK's problem {number}": {
+                "task": f"monks{number}-train",
+                "predict": "class",
+                "test": f"monks{number}-test",
+            }
+            for number in (1, 2, 3)
+        },
+        "Cart-pole": {"task": "cartpole"},
+        "Mazes": {"task": "mazes"},
+    },
 )
