@@ -26,6 +26,7 @@ def kernels() -> dict[str, Callable[[], object]]:
         "the search by probability": partial(_begin, LEVIN_SEARCH, by="probability"),
         **{method.command: partial(_begin, method) for method in METHODS},
         "the proposers": partial(_finish, PREDICT, rounds="2"),
+        "the lossy climb": partial(_begin, CLIMB, lossy="yes"),
         "the climb in a world": partial(_begin, CLIMB, task="maze"),
         "the fragments": lambda: Calculator().values("is_prime(2)", {}),
         "Spread": lambda: GeneratedNet(2, 1).start(),

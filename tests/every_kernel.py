@@ -22,7 +22,7 @@ from levinscope.engine.searches.grow import results as grow_results
 from levinscope.engine.searches.grow import rounds
 from levinscope.engine.searches.propose.bank.columns import Calculator
 from levinscope.engine.searches.propose.tapes.confirming import Confirmer
-from levinscope.engine.slim.climb import exact
+from levinscope.engine.slim.climb import exact, lossy
 from levinscope.engine.slim.scale import GeneratedNet
 
 LOOP = [7, 2, 8, -1, 1, -1, 12, 1, 0, -1, 1, 2, 2, 0]
@@ -60,8 +60,9 @@ def results():
     yield engine.grow([10**18, -(10**18), 0, 7], rounds=2, primitives=own, work_tape=30, threads=1)
     yield Calculator().values("totient(m) + digit_sum(m, 3)", {"m": np.arange(20)}).tolist()
     yield engine.slim_search("and", threads=1)
-    exact.WORK = 2000
+    exact.WORK, lossy.TURN_WORK = 2000, 60_000
     yield engine.slim_climb("and", rounds=1, threads=1)
+    yield engine.slim_climb("half_adder", lossy=True, rounds=1, threads=1)
     yield engine.slim_climb("cartpole", rounds=1, threads=1)
     yield engine.slim_climb("mazes", rounds=1, threads=1)
     yield engine.slim_powerplay(tasks=2, threads=1)

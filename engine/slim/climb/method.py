@@ -4,6 +4,8 @@ from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.method import Method, Resources
 from levinscope.engine.slim.climb.climber import Climber
 from levinscope.engine.slim.climb.exact import ExactClimber
+from levinscope.engine.slim.climb.lossy import LayeredClimber, suits_layers
+from levinscope.engine.slim.climb.lossy_sequences import SequenceClimber
 from levinscope.engine.slim.climb.results import ClimbResult
 from levinscope.engine.slim.climb.rounds import climb
 from levinscope.engine.slim.climb.settings import ClimbSettings
@@ -12,6 +14,8 @@ from levinscope.engine.slim.climb.worlds import WorldClimber
 
 def climber_for(settings: ClimbSettings, whole_matrix: bool = False) -> Climber:
     kind: type[Climber] = WorldClimber if settings.trained.world else ExactClimber
+    if settings.lossy:
+        kind = LayeredClimber if suits_layers(settings.trained) and not whole_matrix else SequenceClimber
     return kind(settings.trained, settings.held_out, whole_matrix)
 
 
