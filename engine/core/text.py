@@ -113,7 +113,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, Real) and -1e308 < value < 1e308  # type: ignore[operator]
+    return isinstance(value, (float, int, Real)) and -1e308 < value < 1e308  # type: ignore[operator]
 
 
 def read_number(word: str) -> float:

@@ -2,7 +2,9 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,7 +13,8 @@ from levinscope.engine.core.grid import NUMBER
 from levinscope.engine.core.jit import Floats
 from levinscope.engine.core.text import plain
 
-MISSING = frozenset(["", "?", "na", "n/a", "nan", "null", "<na>", "#n/a"])
+SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!")
+MISSING = frozenset(["", "?", "na", "n/a", "nan", "null", "<na>", "inf", "-inf", *SPREADSHEET_ERRORS])
 LARGEST = 1e100  # beyond which scaling could overflow
 
 _TRUTHS = {"yes": "true", "no": "false"}
@@ -23,7 +26,7 @@ _GROUPED = {
 
 def tidied(cell: str) -> str:
     """The cell as it looks, on one line and without stray spaces."""
-    return " ".join((cell if cell.isascii() else all_as_seen(cell)).split())
+    return " ".join((cell if cell.isascii() else unicodedata.normalize("NFC", all_as_seen(cell))).split())
 
 
 def is_missing(cell: str) -> bool:
@@ -31,8 +34,8 @@ def is_missing(cell: str) -> bool:
 
 
 def word_key(word: str) -> str:
-    """What two spellings of one word share: `Red` and `red`, `yes` and `TRUE`, `1` and `1.0`."""
-    key = word.casefold()
+    """What two spellings of one word share: `Red` and `red.`, `yes` and `TRUE`, `1` and `1.0`."""
+    key = word.casefold().removesuffix(".")
     if re.fullmatch(r"[+-]?\d+[.,]\d+", key):
         return key.replace(",", ".").rstrip("0").rstrip(".")
     return _TRUTHS.get(key, key)
@@ -40,6 +43,8 @@ def word_key(word: str) -> str:
 
 def number_in(cell: str, mark: str = ".") -> float:
     """The number, which may have thousands set apart and a sign for money or per cent. NaN if there is none."""
+    if as_in_accounts := re.fullmatch(r"\(([^-()]+)\)|([^-]+)-", cell):
+        return -number_in(as_in_accounts[1] or as_in_accounts[2], mark)
     if not (found := _DRESSED.fullmatch(cell)):
         return math.nan
     digits = found[1] + found[2]
@@ -63,6 +68,9 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 def numbers_in(cells: Sequence[str], usual_mark: str = ".") -> Floats:
     """A column's numbers, with NaN for each cell that holds none."""
+    with suppress(ValueError):  # most columns hold plain numbers, and this reads them several times faster
+        if usual_mark == "." and not re.search(r"[^\d.eE+-]", "".join(cells)):
+            return _finite(np.array(cells, float))
     mark = decimal_mark(cells) or usual_mark
     other = "," if mark == "." else "."
 
@@ -72,7 +80,10 @@ def numbers_in(cells: Sequence[str], usual_mark: str = ".") -> Floats:
         return number_in(cell, other) if math.isnan(number := number_in(cell, mark)) else number
 
     known = {cell: read(cell) for cell in set(cells)}
-    numbers = np.array([known[cell] for cell in cells], float)
+    return _finite(np.array([known[cell] for cell in cells], float))
+
+
+def _finite(numbers: Floats) -> Floats:
     return np.where(np.abs(numbers) < LARGEST, numbers, np.nan)
 
 

@@ -1,12 +1,11 @@
 """An ordinary table, with a header and any words and numbers, as spreadsheets, pandas and R save it."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -107,15 +106,16 @@ def _grid(text: str) -> Grid:
 
 
 def _records(text: str, delimiter: str) -> Iterator[Record]:
-    """Those that hold something. Equal cells share one string, which is most of a table's memory."""
-    lines = (line.strip() + "\n" if delimiter == SPACE else line for line in io.StringIO(text))
+    """Those that hold something. Equal cells share one string, which saves memory."""
+    whole_lines = (found[0] for found in re.finditer(r"[^\n]+\n?|\n", text))
+    lines = (line.strip() + "\n" if delimiter == SPACE else line for line in whole_lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    known, line = _Tidied(), 1
+    tidy, line = lru_cache(1 << 14)(tidied), 1
     try:
         for cells in reader:
             if reader.line_num > line and _swallows_rows(cells, delimiter):
                 raise InputError(f"row {line}: a quotation mark opens a cell and does not close it")
-            if any(row := [known[cell] for cell in cells]):
+            if any(row := list(map(tidy, cells))):
                 yield Record(line, row)
             line = reader.line_num + 1
     except csv.Error as error:
@@ -125,13 +125,6 @@ def _records(text: str, delimiter: str) -> Iterator[Record]:
 def _swallows_rows(cells: Sequence[str], delimiter: str) -> bool:
     """Whether a cell of several lines runs to the end of the text, with delimiters on each of them."""
     return cells[-1].endswith("\n") and all(delimiter in line for line in cells[-1].splitlines()[1:] or [""])
-
-
-class _Tidied(dict[str, str]):
-    def __missing__(self, cell: str) -> str:
-        tidy = tidied(cell)
-        self[cell] = cell if tidy == cell else tidy
-        return self[cell]
 
 
 def _delimiter(text: str) -> str:

@@ -31,14 +31,14 @@ class Verdict(NamedTuple):
 
 def verdict_on(name: str, cells: Sequence[str], mark: str) -> Verdict:
     filled = Counter(cells)
-    for cell in [cell for cell in filled if len(cell) < 5 and is_missing(cell)]:
+    for cell in [cell for cell in filled if is_missing(cell)]:
         del filled[cell]
     if not filled:
         return Verdict(None, "empty")
     numbers = numbers_in(cells, mark)
     known = numbers[~np.isnan(numbers)]
     strays = filled.total() - len(known)
-    if not strays or (len(known) > 4 * strays and len(np.unique(known)) > FEW):
+    if not strays or (len(known) > 2 * strays and len(np.unique(known)) > min(FEW, 0.7 * len(known))):
         return _on_numbers(name, known, len(known) < len(cells), strays)
     return _on_words(name, filled, filled.total() < len(cells))
 

@@ -57,6 +57,7 @@ SAVED = {
     "constant": each_row(lambda _, row: f"{row},2020,", HEAD + ",year,note"),
     "free text": each_row(lambda number, row: f'{row},"see #{number},\nat http://x"', HEAD + ",note"),
     "letter case": FLOWERS.replace("1.3,white", "1.3,White"),
+    "full stops": FLOWERS.replace("1.3,white,daisy", "1.3,white.,daisy."),
     "no class": FLOWERS + "3.0,red,?\n3.1,red\n",
     "joined": FLOWERS.replace("4.9", HEAD + "\n4.9"),
 }
@@ -120,6 +121,8 @@ def test_zeros_of_a_sparse_column_stay_silent():
     [
         (["$1,200.50", "$30", "-$4"], [1200.5, 30, -4]),
         (["1.200,5", "1.300", "7"], [1200.5, 1300, 7]),
+        (["(4.5)", "3-", "7"], [-4.5, -3, 7]),
+        ([1.5, 2, "about 3", 4, "#DIV/0!", 6], [1.5, 2, "?", 4, "?", 6]),
         (["12 %", "−3%", "1e2"], [12, -3, 100]),
     ],
 )
@@ -129,7 +132,7 @@ def test_numbers_as_spreadsheets_show_them(cells, numbers):
 
 def test_words_classes_and_names():
     assert column(["TRUE", "yes", "no", "True", "TRUE", "no"]).inputs == ("x=no", "x=TRUE")
-    assert column(["2", "4", "5more", "2", "4"]).inputs == ("x=2", "x=4", "x=5more")
+    assert column(["2", "4", "5more", "2", "4", "2"]).inputs == ("x=2", "x=4", "x=5more")
     assert column(["Aa", "AA", "aa"] * 2).inputs == ("x=AA", "x=Aa", "x=aa")
     assert column([1, 5, 3], "halt").inputs == ("halt'",)
     assert task_in("a,a,kind\n1,5,10\n4,2,2.0\n3,3,2\n").inputs == ("a", "a (2)")
