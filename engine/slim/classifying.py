@@ -12,6 +12,7 @@ from levinscope.engine.slim.episode import Circuit, Episode, Status
 from levinscope.engine.slim.net import Net
 from levinscope.engine.slim.net_rows import class_of, encoding_of, in_net_order
 from levinscope.engine.slim.table_tasks import levels_of, unread_in
+from levinscope.engine.slim.trials import WORTH_COMPILING
 
 
 class ClassifiedRow(NamedTuple):
@@ -47,6 +48,8 @@ def classified(net: Net, table: DataTable, time_limit: float | None = None) -> W
     encoding, grid, circuit = encoding_of(net), table.grid, Circuit(net)
     levels, done = in_net_order(net, levels_of(grid, encoding)), Classified([], unread_in(grid, encoding))
     limit = net.time_limit if time_limit is None else time_limit
+    if len(levels) * len(net.neurons) > WORTH_COMPILING:
+        Episode(circuit, net.first_inputs()).compile()
     target = place_of(encoding.predicted, grid.heads)
     cells = ("",) * len(grid.lines) if target is None else grid.columns[target]
     for line, vector, cell, place in zip(grid.lines, levels, cells, places_among(encoding.classes, cells), strict=True):

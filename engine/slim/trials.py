@@ -13,6 +13,8 @@ from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.episode import Circuit, Episode, Status
 from levinscope.engine.slim.net import Example, Net
 
+WORTH_COMPILING = 50_000  # episodes times neurons: each episode alone is too brief to have Spread compiled
+
 
 @dataclass(frozen=True, eq=False)
 class Trial:
@@ -61,6 +63,8 @@ def trials(circuit: Circuit, known: Sequence[Trial] = ()) -> Work[list[Trial]]:
     """Runs each example that is not known, or the net's one episode in its world. The list grows."""
     reusable = {trial.example: trial for trial in known}
     done: list[Trial] = []
+    if len(circuit.net.examples) * len(circuit.net.neurons) > WORTH_COMPILING:
+        Episode(circuit, circuit.net.first_inputs()).compile()
     for example in examples_of(circuit.net):
         if example in reusable:
             done.append(reusable[example])
