@@ -24,6 +24,8 @@ QUICK = {
     "lab library": {"tasks": "position; 1,1,2,2,3,3,4,4", "others": "count", "longest": 10, "counted": 6},
     "lab invariance": {"targets": "count, position", "terms": 2, "highest": 1, "longest": 8},
     "lab oeis": {"sequences": "2,4,6,8", "rounds": 1},
+    "lab search-cost": {"largest": 8, "largest_control": 2, "examples": 10, "seeds": 2},
+    "lab prefix-code": {"episodes": 60, "seeds": 2},
 }
 
 

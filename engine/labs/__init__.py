@@ -19,6 +19,8 @@ NAMES = (
     "library",
     "invariance",
     "oeis",
+    "search-cost",
+    "prefix-code",
 )
 
 

@@ -33,6 +33,12 @@ class NetSearch:
         self._bound = math.inf if shorter_than is None else shorter_than - 1e-6  # rounding makes no net shorter
         self.problem = _problem(space, shortcuts)
         self._blank = Net(tuple(space.neurons), (), world=space.task.world)
+        self._activities: list[s.Activity] = []  # one for each walk; no walk ever sets its clock back
+
+    @property
+    def instructions(self) -> int:
+        """How many Spread has carried out for this search, over all candidates."""
+        return sum(int(activity.counts[s.TICK]) for activity in self._activities)
 
     def states(self, start: SearchState | None = None, effort: int | None = None) -> Work[SearchState]:
         """Goes on from a state. Each part yields after `effort` decisions."""
@@ -74,6 +80,7 @@ class NetSearch:
             return
         size, wiring = len(self.space.neurons), unwired(self._blank)
         activity, steps = s.quiet(wiring, size), d.MOST_STEPS + len(self.problem.vectors)
+        self._activities.append(activity)
         walk = d.Walk(
             progress=np.zeros(1, d.PROGRESS),
             cursors=np.zeros(size * size + 2, d.CURSOR),
