@@ -57,6 +57,21 @@ def test_the_sequences_that_a_class_calls_out(terms):
     assert until(terms[:-3], is_right, terms=3)
 
 
+@pytest.mark.parametrize("shown", [10, 30])
+def test_the_primes_come_first_and_stay_there(shown):
+    result = predict(PRIMES[:shown], rounds=2, terms=3)
+    assert result.explanations[0].continuation == PRIMES[shown : shown + 3] and result.rule_found
+
+
+def test_a_terminal_shows_a_rival_that_beats_the_listing_however_far_behind():
+    assert "23, 29, 31, 37, 41" in predict(PRIMES[:8], rounds=2).for_terminal()
+
+
+def test_a_ratio_of_linear_factors_is_briefer_than_its_formula():
+    result = predict([math.comb(2 * n, n) // (n + 1) for n in range(8)], rounds=1)
+    assert result.explanations[0].bits < 60 and result.next[0].probability > 0.85
+
+
 def test_the_json_holds_all_that_is_needed_to_check_it():
     sequence = [n * n for n in range(1, 13)]
     data = json.loads(json.dumps(as_json(PREDICT, predict(sequence, rounds=1, terms=7))))
@@ -83,7 +98,8 @@ def test_the_json_holds_all_that_is_needed_to_check_it():
 def test_too_little_or_no_order_gives_no_confidence(sequence):
     result = predict(sequence, rounds=1)
     assert all(each.probability < 0.8 for each in result.next)
-    assert sequence[0] == 1 or "no rule found: listing is shortest" in result.summary().lower()
+    assert sequence[0] == 1 or result.summary().startswith("No rule found: ")
+    assert ("listing is shortest" in result.summary()) == result.explanations[0].is_listing
 
 
 def test_a_long_sequence_leaves_room_for_doubt_and_has_a_mass():

@@ -7,6 +7,7 @@ from levinscope.engine.core.text import signed
 from levinscope.engine.searches.predict.coverage import Coverage
 
 NO_RULE = "no rule found: listing is shortest"
+NO_BETTER = "no rule found: nothing does clearly better than listing"
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Explained:
         if self.bits is None:
             return "no program found yet"
         if not (rule := self.rule):
-            return NO_RULE + ", but for what luck or packing saves" * (self.bits != self.listing_bits)
+            return NO_RULE if self.bits == self.listing_bits else NO_BETTER
         if rule.saved is None:
             return f"a rule of {rule.bits:,.1f} bits"
         return f"a rule of {rule.bits:,.1f} bits, which saves {rule.saved:,.1f} over listing the numbers"

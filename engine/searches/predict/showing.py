@@ -107,10 +107,10 @@ def for_terminal(sides: Sequence[Explained]) -> str:
 
 
 def _worth_printing(side: Explained) -> list[Explanation]:
-    """The listing, the best other program, and the next few unless they are far behind."""
+    """The listing, the best other program, and the next few unless they are far behind it and lose to the listing."""
     listed = [each for each in side.explanations if each.is_listing]
     others = [each for each in side.explanations if not each.is_listing][:MOST_PRINTED]
-    return listed + [each for each in others if each.bits <= others[0].bits + FAR_BEHIND]
+    return listed + [each for each in others if each.bits <= max(others[0].bits + FAR_BEHIND, side.listing_bits or 0)]
 
 
 def _paragraph(number: int, explanation: Explanation) -> str:

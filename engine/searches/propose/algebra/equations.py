@@ -121,6 +121,25 @@ def _loops(equation: Equation, lead: Lags, terms: Terms, order: int, first: int)
             counter = {"n": 0 if count == 1 else count} if counted else {}
             body = ["n += 1", *update] if count == 1 else [*update, *["n += 1"] * counted]
             yield endless(start | counter, [f"print(a{order})", *body], terms[: first - order])
+    if _plain in writers and equation.keys() == {(0,), (1,)}:
+        yield from _with_counters(equation, terms, first)
+
+
+def _with_counters(equation: Equation, terms: Terms, first: int) -> Iterator[str]:
+    """Where a ratio of terms is made of linear factors, count each up in a variable of its own, and not from n."""
+    start, body = {"a": terms[first - 1]}, ["print(a)"]
+    for operator, polynomial in (("*", _negated(equation[(1,)])), ("//", equation[(0,)])):
+        factors, rest = linear_factors(polynomial)
+        if len(rest) > 1:
+            return
+        body += [f"a {operator}= {rest[0]}"] * (rest != (1,))
+        for factor in factors:
+            name, value, step = f"k{len(start)}", value_at(factor, first), factor[1]
+            early = min(max(value, 0), step)  # a part of the step comes first, so that the count starts near 0
+            start[name] = value - early
+            before, after = ([f"{name} += {part}"] * bool(part) for part in (early, step - early))
+            body += [*before, f"a {operator}= {name}", *after]
+    yield endless(start, body, terms[: first - 1])
 
 
 def _plain(equation: Equation, lead: Lags) -> list[str]:

@@ -8,17 +8,21 @@ from levinscope.engine.machine.prefix_code import number_bits
 
 LARGEST = 10**18
 INSTRUCTION_BITS = 9
+INCREMENT_BITS = 5  # it names one cell only
 CONSTANT_BITS = 3  # to announce a constant, beside its digits
 _OPERATION = re.compile(r"//|[-+*%](?=[ =])|-(?=[a-z(])|print|if|while|[<>]")
 _COPY = re.compile(r"^ *\w+ = (?!0$)-?\w+$", re.MULTILINE)
+_INCREMENT = re.compile(r"\+= 1$", re.MULTILINE)
 _NUMBER = re.compile(r"(?<!\w)-?\d+")
 
 
 def estimated_bits(sketch: str) -> float:
     """Count an instruction for each operation and each copy, and the bits of each different constant."""
+    sketch, increments = _INCREMENT.subn("", sketch)
     instructions = len(_OPERATION.findall(sketch)) + len(_COPY.findall(sketch))
     constants = {int(x) for x in _NUMBER.findall(sketch)} - {0}
-    return INSTRUCTION_BITS * instructions + sum(CONSTANT_BITS + number_bits(x) for x in constants)
+    code = INSTRUCTION_BITS * instructions + INCREMENT_BITS * increments
+    return code + sum(CONSTANT_BITS + number_bits(x) for x in constants)
 
 
 def listed_bits(terms: Sequence[int]) -> float:
