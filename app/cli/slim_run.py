@@ -14,7 +14,7 @@ from levinscope.engine.slim.classifying import classified
 from levinscope.engine.slim.data_tables import open_data_table
 from levinscope.engine.slim.episode import Circuit, Episode, EpisodeResult, Status
 from levinscope.engine.slim.net import Net, Vectors
-from levinscope.engine.slim.net_rows import NO_CLASS, class_of, encoding_of, inputs_text, read_inputs, read_row
+from levinscope.engine.slim.net_rows import NO_CLASS, class_of, encoding_of, inputs_text, read_levels, read_row
 
 BATCH = 1 << 14  # steps printed at a time, so that a long episode takes little memory and heeds Ctrl-C
 
@@ -64,7 +64,7 @@ def episode_of(net: Net, arguments: Namespace, default: Vectors | None = None) -
         if net.encoding:
             raise InputError(f'give a row, as in --row "{inputs_text(net, net.first_inputs())[:200]}", or --rows FILE')
         raise InputError(f"--inputs must give a value for each of {', '.join(inputs)}")
-    vectors = default if default and arguments.inputs is None else read_inputs(net, arguments.inputs or "").inputs
+    vectors = default if default and arguments.inputs is None else read_levels(net, arguments.inputs or "")
     return Episode(Circuit(net), vectors, arguments.time_limit)
 
 

@@ -20,6 +20,9 @@ MOST_UNPACKED = 32 << 20
 LAST_ROW = 1 << 20  # of a sheet in Excel
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 
+_NUMBER_CELL = re.compile(r'(?mi)(^|\t)("?-?[\d.]+"?|true|false)(\t|$)')
+_FILLED_ROW = re.compile(r"\S\t+\S.*")  # of a table that is all words
+
 
 def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in (".xlsx", ".xlsm", *OTHER_SPREADSHEETS)
@@ -39,11 +42,8 @@ def sheet_text(path: Path, most_bytes: int, most_rows: int) -> str:
     except Exception as error:  # openpyxl lets through whatever a damaged archive or its XML raises
         raise InputError("this is not an .xlsx workbook, or it is damaged or has a password") from error
     if len(sheets) > 1:  # a sheet of notes does not count
-        sheets = {
-            name: text
-            for name, text in sheets.items()
-            if re.search(r'(?mi)(^|\t)("?-?[\d.]+"?|true|false)(\t|$)', text)
-        }
+        with_numbers = {name: text for name, text in sheets.items() if _NUMBER_CELL.search(text)}
+        sheets = with_numbers or {name: text for name, text in sheets.items() if len(_FILLED_ROW.findall(text)) > 3}
     if not sheets:
         raise InputError("the workbook holds no numbers")
     if len(sheets) > 1:

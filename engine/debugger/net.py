@@ -15,7 +15,7 @@ from levinscope.engine.slim.episode import Circuit, Episode
 from levinscope.engine.slim.forcing import ForkedEpisode, with_forcing
 from levinscope.engine.slim.moment import Moment, lanes, moment_at, spike_lanes
 from levinscope.engine.slim.net import GIVEN, Connection, Net, Neuron, Vectors, vectors_text
-from levinscope.engine.slim.net_rows import inputs_text, read_inputs
+from levinscope.engine.slim.net_rows import inputs_text, read_inputs, read_levels
 from levinscope.engine.slim.spread import Activity
 from levinscope.engine.slim.trials import Trial, alike_but_for_wires, task_list, trials, unaffected
 from levinscope.engine.slim.why import Reason, why
@@ -235,7 +235,7 @@ class NetDebugger:
     def take_scene_settings(self, texts: Mapping[str, str]) -> None:
         named = {one_of(name.replace(" ", "_"), "setting", SCENE_SETTINGS): text for name, text in texts.items()}
         if "inputs" in named and not self.net.world:
-            self.choose_inputs(read_inputs(self.net, named["inputs"]).inputs)
+            self.choose_inputs(read_levels(self.net, named["inputs"]))
         self.rows = one_of(named.get("rows", ROWS[0]), "rows", ROWS)
         self.typed_inputs_of_b = named.get("inputs_of_b") or None
         self.inspection = one_of(named.get("show", INSPECTIONS[0]), "show", INSPECTIONS)

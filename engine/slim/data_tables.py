@@ -21,6 +21,8 @@ MOST_COLUMNS = 1000
 MOST_CELLS = 2_000_000
 GLANCE = 50  # rows, which are enough to tell the delimiter and the header by
 
+_RULE = re.compile(r"(:?[-=]{3,}:?)?")
+
 
 class Record(NamedTuple):
     line: int  # counted from 1
@@ -78,7 +80,7 @@ def _grid(text: str) -> Grid:
     delimiter = _delimiter(text)
     records = _records(text, delimiter)
     first = list(islice(records, GLANCE))
-    start = _header_place(first)
+    start = _header_place(first, delimiter)
     if len(first) < start + 2:
         raise InputError("a table needs a header that names its columns, and rows below it")
     header, below = first[start].cells, first[start + 1 :]
@@ -88,8 +90,12 @@ def _grid(text: str) -> Grid:
         raise InputError(f"there are more columns than the limit of {MOST_COLUMNS:,}")
     header, rows, lines, short = header[:MOST_COLUMNS], list[list[str]](), [], 0
     for line, cells in chain(below, records):
-        if cells == header or (cells[0].startswith("#") and len(cells) < len(header)):
-            continue  # a comment, or the header again where files were joined
+        if (
+            cells == header
+            or (cells[0].startswith("#") and len(cells) < len(header))
+            or all(map(_RULE.fullmatch, cells))
+        ):
+            continue  # a comment, a rule, or the header again where files were joined
         if any(cells[len(header) :]):
             advice = f"put quotes around a cell that holds {quoted(delimiter)}"
             raise InputError(f"row {line} has {len(cells):,} cells, and the header {len(header):,}: {advice}")
@@ -140,13 +146,14 @@ def _delimiter(text: str) -> str:
     return best if agreeing(best) > len(lines) / 2 and best in "".join(lines[:10]) else SPACE
 
 
-def _header_place(records: Sequence[Record]) -> int:
-    """Titles and comments come before it."""
+def _header_place(records: Sequence[Record], delimiter: str) -> int:
+    """Titles and comments come before it. R leaves it one cell short."""
     filled = [sum(map(bool, record.cells)) for record in records]
     usual = sorted(filled)[len(filled) // 2] if filled else 0
     for place, (_, cells) in enumerate(records):
         is_comment = re.match(r"#.", cells[0]) and filled[place] < usual
-        if filled[place] >= min(usual, max(2, (usual + 1) // 2)) and not is_comment:
+        is_short = len(cells) < usual - (delimiter in "\t ")
+        if filled[place] >= min(usual, max(2, (usual + 1) // 2)) and not (is_comment or is_short):
             return place
     return 0
 

@@ -108,23 +108,27 @@ def cells_of(net: Net, vector: Sequence[float]) -> dict[str, str]:
     }
 
 
-def inputs_text(net: Net, inputs: Vectors) -> str:
-    """In words where they say all that the numbers do."""
-    if not net.encoding or len(inputs) > 1:
+def inputs_text(net: Net, inputs: Vectors, with_names: bool = True) -> str:
+    """In words where they say all that the levels do. A table's net has its levels in brackets otherwise."""
+    if not net.encoding:
         return vectors_text(inputs)
     cells = cells_of(net, inputs[0])
-    text = ", ".join(f'{name}="{cell}"' if "=" in cell else f"{name}={cell}" for name, cell in cells.items())
-    try:
-        return text if np.allclose(row_from(net, cells).inputs, inputs) else vectors_text(inputs)
-    except InputError:
-        return vectors_text(inputs)
+    if len(inputs) > 1 or not np.allclose(row_from(net, cells).inputs, inputs):
+        return f"[{vectors_text(inputs)}]"
+    if with_names or len(cells) < len(net.encoding.columns) or re.search(r'[,;="[]', "".join(cells.values())):
+        return ", ".join(f'{name}="{cell}"' if "=" in cell else f"{name}={cell}" for name, cell in cells.items())
+    return ", ".join(cells.values())
 
 
 def read_inputs(net: Net, text: str) -> TypedRow:
-    """The inverse of `inputs_text`."""
-    if net.encoding and (re.search(r"[^\d\s.,;eE+−()\[\]-]", text) or not text.strip()):
-        return read_row(net, text)
-    return TypedRow(read_vectors(text))
+    """The inverse of `inputs_text`. So for a table's net, bare numbers are cells, which are yet to be scaled."""
+    are_levels = not net.encoding or (text.lstrip().startswith("[") and "=" not in text)
+    return TypedRow(read_vectors(text)) if are_levels else read_row(net, text)
+
+
+def read_levels(net: Net, text: str) -> Vectors:
+    """For a flag or a scene, in which bare numbers are levels whatever the net. A row must name its columns."""
+    return read_row(net, text).inputs if net.encoding and "=" in text else read_vectors(text)
 
 
 def class_of(net: Net, outputs: Sequence[int]) -> str | None:

@@ -48,7 +48,8 @@ def _on_numbers(name: str, numbers: Floats, has_gaps: bool, strays: int) -> Verd
     if different == 1 and not has_gaps:
         return Verdict(None, "constant")
     column = Column(name, (), *_scaling(numbers), has_gaps)
-    is_named = INDEX_NAME.fullmatch(name) or _ID_NAME.fullmatch(name)
+    rises = (np.diff(numbers) > 0).all()  # without which a column called n or t is more likely a quantity
+    is_named = _ID_NAME.fullmatch(name) or (INDEX_NAME.fullmatch(name) and (rises or len(name) > 1))
     counts_up = numbers[0] in (0, 1) and len(numbers) > FEW and (np.diff(numbers) == 1).all()
     if counts_up or (is_named and different > max(2, 0.8 * len(numbers)) and not (numbers % 1).any()):
         return Verdict(column, "numbers the rows", is_label=True)

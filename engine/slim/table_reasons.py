@@ -34,7 +34,7 @@ def facts_of(net: Net, vector: tuple[float, ...]) -> dict[str, str]:
 def _quantity(head: str, cell: str) -> str:
     """A unit in the head goes after the number."""
     name, unit = found.groups() if (found := _WITH_UNIT.fullmatch(head)) else (head, "")
-    return f"{name} is missing" if cell == UNKNOWN else f"{name} is {cell.replace('-', '−')} {unit}".rstrip()
+    return f"{name} is missing" if cell == UNKNOWN else f"{name} is {signed(float(cell))} {unit}".rstrip()
 
 
 def facts_in(moment: Moment) -> dict[str, str]:

@@ -42,7 +42,8 @@ def table_task(table: DataTable, predict: str) -> NetTask:
     verdicts = {head: verdict_on(head, cells, grid.mark) for head, cells in others}
     usable = {head: verdict.column for head, verdict in verdicts.items() if verdict.column}
     # A table that has nothing else is about the column that looks like a label.
-    columns = {head: column for head, column in usable.items() if not verdicts[head].is_label} or usable
+    columns = {head: column for head, column in usable.items() if not verdicts[head].is_label}
+    columns = columns or {head: column for head, column in usable.items() if not column.words} or usable
     if not columns:
         raise InputError(f"no column but {quoted(grid.heads[target])} varies, so there is nothing to predict it from")
     encoding = Encoding(tuple(columns.values()), grid.heads[target], classes)

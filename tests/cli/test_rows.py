@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from table_nets import FLOWERS, flower_net
 
@@ -23,3 +25,14 @@ def test_each_row_of_a_table_gets_its_class(levinscope, net, tmp_path):
     assert (result["classes"], result["rows"], result["labelled"]) == (["rose", "lily"], [2, 4], 0)
     path.write_text(FLOWERS + "1,red,tulip")
     assert "7 of 8 right" in levinscope("slim", "run", net, "--rows", str(path))
+
+
+def test_a_climbed_net_gives_the_share_that_the_climb_claims(levinscope, tmp_path):
+    train, test, net = (str(tmp_path / name) for name in ("train.csv", "test.csv", "net.graphml"))
+    Path(train).write_text(FLOWERS + FLOWERS * 5)
+    Path(test).write_text(FLOWERS + "1.4,blue,tulip\n?,?,tulip\n")
+    climb = levinscope(
+        "slim", "climb", train, "--predict", "KIND", "--test", test, "--rounds", "2", "--out", net, "--json"
+    )
+    assert levinscope("slim", "run", net, "--rows", test, "--json")["right"] == 7
+    assert climb["test"] == pytest.approx(7 / 9)

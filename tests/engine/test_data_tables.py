@@ -50,7 +50,8 @@ SAVED = {
     "tabs": FLOWERS.replace(",", "\t"),
     "quotes": each_row(lambda _, row: '"' + row.replace(",", '","').replace(".", ",") + '"'),
     "spaces": FLOWERS.replace(",", " ,\xa0"),
-    "titles": "My flowers, 2020\n# measured by hand\n\n".replace(",", "") + FLOWERS + "\n,,\n",
+    "titles": "My flowers, 2020\n# measured by hand\n\n" + FLOWERS + "\n,,\n",
+    "Markdown": each_row(lambda _, row: f"|{row}|", f"|{HEAD}|\n|---|---|---|").replace(",", " | "),
     "pandas": each_row(lambda number, row: f"{number},{row}", "," + HEAD),
     "R": each_row(lambda number, row: f'"{number + 1}" {row.replace(",", " ")}', '"petal length (cm)" "colour" "kind"'),
     "ids": each_row(lambda number, row: f"{row},{number * 37 % 11}", HEAD + ",PlantID"),
@@ -77,6 +78,15 @@ def test_files_and_workbooks_open_as_tables(tmp_path):
     for name in ("a.xlsx", "a.csv"):
         for wanted in (None, Kind.NET_TASK, Kind.SEQUENCE, Kind.NET):
             assert table_task(open_document(tmp_path / name, wanted), "kind").examples == task_in(FLOWERS).examples
+
+
+def test_a_workbook_of_words_may_have_a_sheet_of_notes(tmp_path):
+    book = Workbook()
+    for row in FLOWERS.splitlines():
+        book.active.append(row.split(",")[1:])
+    book.create_sheet("Notes").append(["From", "the garden"])
+    book.save(tmp_path / "a.xlsx")
+    assert table_task(open_document(tmp_path / "a.xlsx"), "kind").inputs == ("colour=red", "colour=white")
 
 
 def test_sequences_and_truth_tables_stay_what_they_are(tmp_path):
@@ -235,6 +245,16 @@ def test_rows_with_awkward_words_are_read_back():
     for word, example in zip(words, task.examples, strict=False):
         assert word in inputs_text(net, example.inputs)
         assert read_inputs(net, inputs_text(net, example.inputs)).inputs == example.inputs
+
+
+def test_bare_numbers_are_cells_in_the_window_and_levels_in_a_scene():
+    task = column([10, 30, 20])
+    neurons = Neuron("x", "input"), Neuron("halt", "halt")
+    debugger = NetDebugger(net := replace(edits.BLANK, neurons=neurons, encoding=task.encoding))
+    assert (read_inputs(net, "30").inputs, read_inputs(net, "[30]").inputs) == (((1,),), ((30,),))
+    debugger.take_scene_settings({"inputs": "x=10"})
+    debugger.take_scene_settings(debugger.scene_settings())
+    assert debugger.episode.inputs == ((-1,),)
 
 
 def test_why_answers_in_the_tables_words():

@@ -32,7 +32,7 @@ def answer_text(row: Row) -> str | None:
 
 
 COLUMNS: tuple[Column[Row], ...] = (
-    Column("Inputs", lambda row: inputs_text(row.net, row.example.inputs), "{}", True),
+    Column("Inputs", lambda row: inputs_text(row.net, row.example.inputs, with_names=False), "{}", True),
     Column("Wanted", lambda row: outputs_text(row.net, row.example.outputs), "{}"),
     Column(
         "Answer",

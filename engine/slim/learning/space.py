@@ -65,7 +65,8 @@ class Space:
         touched = {connection.target for connection in connections}
         neurons = tuple(n for n in self.neurons if n.role != "hidden" or n.id in touched)
         task = self.task
-        return Net(neurons, connections, task.kept_examples, world=task.world, costs_follow_distance=self.by_distance)
+        net = Net(neurons, connections, task.kept_examples, world=task.world, costs_follow_distance=self.by_distance)
+        return replace(net, encoding=task.encoding) if task.encoding else net
 
 
 def in_search_order(examples: Iterable[Example]) -> list[Example]:
