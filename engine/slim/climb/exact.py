@@ -1,7 +1,7 @@
 """The default climb: get every example right, and then shed bits.
 
-A chain lives through one attempt after another. The first chain grows neurons on a scaffold until nothing is wrong,
-and anneals what it grew. The next few anneal the best net so far. The rest explore: they anneal from no net at all,
+A chain lives through one attempt after another. Two chains grow neurons on a scaffold until nothing is wrong,
+and anneal what they grew. Two anneal the best net so far. The rest explore: they anneal from no net at all,
 on a few examples, to which they add those that their nets turn out to get wrong.
 """
 
@@ -24,12 +24,21 @@ from levinscope.engine.slim.tasks import NetTask
 WRONG = 1e9  # the cost of a wrong example, which is more than any net's bits
 WORK = 1_500_000  # in a turn of annealing
 GROWING = 100  # a turn of growth may do so many times that, since its work is of a quicker kind and comes first
-POLISHERS = 2
-FIRST_EXAMPLES, MORE_EXAMPLES = 32, 4  # of an explorer
+GROWERS, POLISHERS = 2, 2
+FIRST_EXAMPLES, MORE_EXAMPLES = (8, 48), 4  # of an explorer
 SPARE_STEPS = 4
 LARGEST = 1000  # hidden neurons, beyond which a mutable net takes too much memory
 LONGER = 8  # the time limit allows for sequences so many times as long as the examples
-TEMPERATURES, PRICES = (1.5, 3.5), (4.0, 16.0)
+
+
+class Heat(NamedTuple):
+    """The ranges from which an attempt draws its schedule."""
+
+    temperatures: tuple[float, float]  # in bits
+    prices: tuple[float, float]  # of an error, in temperatures
+
+
+EXPLORING, SHEDDING = Heat((8, 18), (4, 12)), Heat((2, 14), (8, 60))
 
 
 class Attempt(NamedTuple):
@@ -65,7 +74,7 @@ class ExactClimber(Climber):
         totals = confirmed(self.task, Draft(), one, 0).totals
         if self._scaffold:
             scaffold = self._scaffold._replace(levels=self._scaffold.levels[:, :1])
-            Growth(self.frame, scaffold, scaffold.draft, np.ones_like(one.wanted), totals, 0).step()
+            Growth(self.frame, scaffold, scaffold.draft, np.ones_like(one.wanted), totals, 0, True).step()
 
     def take(self, turn: Turn) -> Iterator[Outcome | None]:
         chain, random = turn.chains[turn.number], np.random.default_rng(turn.seed)
@@ -76,26 +85,23 @@ class ExactClimber(Climber):
         yield (yield from (self._grow if attempt.growing else self._anneal)(turn, draft, attempt))
 
     def _begin(self, turn: Turn, random: np.random.Generator) -> tuple[Draft, Attempt]:
-        """Attempts differ at random in temperature and price, since no one pair suits every task."""
-        temperature, price = (float(low * (high / low) ** random.random()) for low, high in (TEMPERATURES, PRICES))
-        attempt, chain = Attempt(_patience(turn), temperature, price), turn.chains[turn.number]
+        """Attempts differ at random in temperature, price and examples, since no one choice suits every task."""
+        chain, shedding = turn.chains[turn.number], _attempt(SHEDDING, 2, random)
         if chain.draft.wires and not chain.memory:  # the caller gave it a net to start from
-            return chain.draft, attempt
-        if turn.number == 0 and self._scaffold:
-            return self._scaffold.draft, attempt._replace(growing=True, temperature=temperature / 2, price=4 * price)
-        if turn.number <= POLISHERS and turn.best:
-            return turn.best.draft, attempt._replace(turns=2, price=price * float(4 ** random.random()))
-        if len(self._lengths) <= 2 * FIRST_EXAMPLES:
-            return Draft(), attempt
-        shuffled = random.permutation(len(self._lengths))
+            return chain.draft, shedding
+        if turn.number < GROWERS and self._scaffold:
+            return self._scaffold.draft, shedding._replace(growing=True)
+        if turn.number < GROWERS + POLISHERS and turn.best:
+            return turn.best.draft, shedding
+        shuffled, count = random.permutation(len(self._lengths)), round(_between(FIRST_EXAMPLES, random))
         shortest = shuffled[np.argsort(self._lengths[shuffled], kind="stable")]
-        return Draft(), attempt._replace(examples=tuple(shortest[:FIRST_EXAMPLES].tolist()))
+        return Draft(), _attempt(EXPLORING, _patience(turn), random)._replace(examples=tuple(shortest[:count].tolist()))
 
     def _grow(self, turn: Turn, draft: Draft, attempt: Attempt) -> Generator[None, None, Outcome]:
         assert self._scaffold
         examples = self._examples._replace(limits=np.full(len(self._lengths), np.inf))
         before = confirmed(self.task, draft, examples, np.inf)
-        growth = Growth(self.frame, self._scaffold, draft, examples.wanted, before.totals, turn.seed)
+        growth = Growth(self.frame, self._scaffold, draft, examples.wanted, before.totals, turn.seed, turn.number == 0)
         most = WORK * min(GROWING, 10 << min(turn.round, 10))  # the first rounds are short, so that a net is soon there
         while not growth.done and growth.work < most:
             growth.step()
@@ -110,14 +116,12 @@ class ExactClimber(Climber):
             return Outcome(Chain(), None, Effort())
         examples = chosen(self._examples, attempt.examples) if attempt.examples else self._examples
         annealing = Annealing(self.task, draft, examples, self._units, turn.seed, self.whole_matrix)
-        spare = SPARE_STEPS + int(np.ptp(self._lengths)) * (
-            turn.number <= POLISHERS
-        )  # a scaffold waits for the longest
-        yield from annealing.run(Schedule(attempt.temperature, attempt.price, spare), WORK)
+        waiting = 0 if attempt.examples else int(np.ptp(self._lengths))  # a scaffold waits for the longest example
+        yield from annealing.run(Schedule(attempt.temperature, attempt.price, SPARE_STEPS + waiting), WORK)
         best, errors = trimmed(self.frame, annealing.best), annealing.best_errors
         bits, found, effort = draft_bits(self.frame, best), None, annealing.effort
         better = WRONG * errors + bits < attempt.record
-        turns = max(attempt.turns - 1, _patience(turn) * better * (turn.number > POLISHERS), 2 * better)
+        turns = max(attempt.turns - 1, _patience(turn) * better * bool(attempt.examples), 2 * better)
         attempt = attempt._replace(turns=turns, record=min(attempt.record, WRONG * errors + bits))
         least_cost = WRONG * -(-errors // (self.frame.outputs + 1)) + bits
         if better and (not turn.best or least_cost < turn.best.cost or (attempt.examples and not errors)):
@@ -140,3 +144,13 @@ class ExactClimber(Climber):
 def _patience(turn: Turn) -> int:
     """How many turns an attempt goes on without a better net. Later attempts wait longer."""
     return 3 + turn.round // 8
+
+
+def _attempt(heat: Heat, turns: int, random: np.random.Generator) -> Attempt:
+    temperature = _between(heat.temperatures, random)
+    return Attempt(turns, temperature, temperature * _between(heat.prices, random))
+
+
+def _between(ends: tuple[float, float], random: np.random.Generator) -> float:
+    """Each doubling is as likely as any other."""
+    return float(ends[0] * (ends[1] / ends[0]) ** random.random())

@@ -21,9 +21,13 @@ FAILURES = 8  # in a row, after which the scaffold is taken not to tell the wron
 
 class Growth:
     def __init__(
-        self, frame: Frame, scaffold: Scaffold, draft: Draft, wanted: Flags, totals: Floats, seed: int
+        self, frame: Frame, scaffold: Scaffold, draft: Draft, wanted: Flags, totals: Floats, seed: int, thrifty: bool
     ) -> None:
-        """`totals` are those of the outputs as the draft halts, by example."""
+        """`totals` are those of the outputs as the draft halts, by example.
+
+        A thrifty growth seeks the most gain for each connection, and the other kind the most in each step.
+        """
+        self._thrift = 1.0 if thrifty else 0.01
         self._frame, self._neurons, self._wanted, self._totals = frame, scaffold.neurons, wanted, totals.copy()
         self._wires, self._next = list[Wire](draft.wires), frame.first_hidden + draft.hidden
         self._units = units_of(scaffold.levels)
@@ -49,19 +53,19 @@ class Growth:
         gains = ((totals + weight >= THRESHOLD) == wanted).astype(float) - ((totals >= THRESHOLD) == wanted)
         levels, gains = np.ascontiguousarray(self._levels[:, gains != 0]), gains[gains != 0]
         direction = self._direction(levels, gains, self._levels[:, example])
-        if not (ends := _best_stretch(_along(direction, levels), gains)):
+        if not (ends := _best_stretch(_along(direction, levels), gains, self._thrift)):
             direction = self._random.integers(-(8 << self._failures), 8 << self._failures, len(levels)).astype(float)
-            ends = _best_stretch(_along(direction, levels), gains)
+            ends = _best_stretch(_along(direction, levels), gains, self._thrift)
         self._failures = 0 if ends else self._failures + 1
         if ends:
             self._mark_off(direction, ends, output, weight)
 
     def _direction(self, levels: Floats, gains: Floats, aim: Floats) -> Floats:
         """The better of two climbs: one from no weights, and one from those that point to the example."""
-        tries, count = min(TRIES * len(levels), MOST_WORK // len(gains)), len(gains)
+        tries, count, bins = min(TRIES * len(levels), MOST_WORK // len(gains)), len(gains), np.zeros(BINS)
         starts = [np.zeros(len(levels)), np.sign(2 * aim - levels.min(axis=1) - levels.max(axis=1))]
         worths = [
-            _climb_direction(levels, gains, start, _along(start, levels), np.zeros(BINS), tries, self._seed())
+            _climb_direction(levels, gains, start, _along(start, levels), tries, self._seed(), self._thrift, bins)
             for start in starts
         ]
         self.work += 2 * tries * (count + BINS // 4) + self._levels.size + 50_000
@@ -91,7 +95,7 @@ def _along(direction: Floats, levels: Floats) -> Floats:
     return (direction[:, None] * levels).sum(axis=0)  # type: ignore[no-any-return]
 
 
-def _best_stretch(along: Floats, gains: Floats) -> tuple[float, ...] | None:
+def _best_stretch(along: Floats, gains: Floats, thrift: float) -> tuple[float, ...] | None:
     """The value before the stretch, its first, its last and the one after; None if no stretch gains."""
     order = np.argsort(along, kind="stable")
     values = along[order]
@@ -104,7 +108,7 @@ def _best_stretch(along: Floats, gains: Floats) -> tuple[float, ...] | None:
         (int(np.argmin(sums)), len(sums) - 1),
         (int(np.argmin(sums[: end + 1])), end),
     ]
-    worths = [(sums[b] - sums[a]) / neurons for (a, b), neurons in zip(stretches, (1, 1, 2), strict=True)]
+    worths = [(sums[b] - sums[a]) / neurons for (a, b), neurons in zip(stretches, (1, 1, 1 + thrift), strict=True)]
     if max(worths) <= 0:
         return None
     start, stop = cuts[list(stretches[int(np.argmax(worths))])]
@@ -113,18 +117,18 @@ def _best_stretch(along: Floats, gains: Floats) -> tuple[float, ...] | None:
 
 @Kernel
 def _climb_direction(
-    levels: Floats, gains: Floats, direction: Floats, along: Floats, bins: Floats, tries: int, seed: int
+    levels: Floats, gains: Floats, direction: Floats, along: Floats, tries: int, seed: int, thrift: float, bins: Floats
 ) -> float:
-    """Changes whole weights by 1 while that does no harm, and gives the gain for each connection that it reaches."""
-    best, size = -np.inf, 0.0
+    """Changes whole weights by 1 while that does no harm, and gives what the direction is then worth."""
+    best = -np.inf
     for attempt in range(tries + 1):
         bits = draw(seed, attempt)
         row, step = below(bits, len(direction)), (1 - 2 * (bits & 1)) * (attempt > 0)
         size = 3.0
         for place in range(len(direction)):
             weight = abs(direction[place] + step * (place == row))
-            size += min(weight, 1 + weight / 8)
-        worth = _binned_gain(along, levels[row], step, gains, bins) / size
+            size += thrift * min(weight, 1 + weight / 8)
+        worth = _binned_gain(along, levels[row], step, gains, thrift, bins) / size
         if worth >= best:
             best = worth
             direction[row] += step
@@ -134,7 +138,7 @@ def _climb_direction(
 
 
 @jitable
-def _binned_gain(along: Floats, level: Floats, step: int, gains: Floats, bins: Floats) -> float:
+def _binned_gain(along: Floats, level: Floats, step: int, gains: Floats, thrift: float, bins: Floats) -> float:
     """About what `_best_stretch` finds for each neuron, without sorting."""
     low, high = np.inf, -np.inf
     for example in range(len(along)):
@@ -150,4 +154,4 @@ def _binned_gain(along: Floats, level: Floats, step: int, gains: Floats, bins: F
     for place in range(count):
         total += bins[place]
         least, most, within = min(least, total), max(most, total), max(within, total - least)
-    return max(most, total - least, within / 2)
+    return max(most, total - least, within / (1 + thrift))

@@ -10,10 +10,11 @@ from levinscope.engine.slim.climb.annealing import Annealing, Schedule
 from levinscope.engine.slim.climb.climber import Chain, Effort, Outcome, Scored, Turn
 from levinscope.engine.slim.climb.code import gamma_bits
 from levinscope.engine.slim.climb.draft import BIAS, Draft, trimmed
-from levinscope.engine.slim.climb.exact import SPARE_STEPS, TEMPERATURES, WORK, ExactClimber
+from levinscope.engine.slim.climb.exact import SPARE_STEPS, WORK, ExactClimber
 from levinscope.engine.slim.climb.mutable import as_draft
 
 TURNS = 8  # of one cooling
+HOTTEST = 3.5  # the temperature at which one begins, in bits
 
 
 def listing_bits(examples: int, wrong: int, outputs: int) -> float:
@@ -39,7 +40,7 @@ class SequenceClimber(ExactClimber):
         wrong = max(1, round(examples * (1 - turn.best.train))) if turn.best else 1
         price = listing_bits(examples, wrong, outputs) - listing_bits(examples, wrong - 1, outputs)
         cooled = turn.round % TURNS / (TURNS - 1)
-        schedule = Schedule(TEMPERATURES[1] ** (1 - cooled), price * 3 ** (1 - cooled), SPARE_STEPS)
+        schedule = Schedule(HOTTEST ** (1 - cooled), price * 3 ** (1 - cooled), SPARE_STEPS)
         annealing = Annealing(self.task, draft, self._examples, self._units, turn.seed, self.whole_matrix)
         yield from annealing.run(schedule, WORK)
         last = as_draft(annealing.net)
