@@ -72,7 +72,7 @@ class ExactClimber(Climber):
         one = chosen(self._examples, [0])
         list(Annealing(self.task, Draft(), one, self._units, 0).run(Schedule(1.0, 1.0, 0), 0))
         totals = confirmed(self.task, Draft(), one, 0).totals
-        if self._scaffold:
+        if self._scaffold and self.frame.outputs:
             scaffold = self._scaffold._replace(levels=self._scaffold.levels[:, :1])
             Growth(self.frame, scaffold, scaffold.draft, np.ones_like(one.wanted), totals, 0, True).step()
 
