@@ -76,8 +76,8 @@ class LayeredClimber(Climber):
         for done in range(1, SLICES + 1):
             walk.schedule[:] = attempt.schedule(done / SLICES)
             net, mistakes = anneal_layers(self.sample, layers, walk, TURN_WORK * done // SLICES)
-            if (bits := round(net + mistakes, 6)) < attempt.least_bits:
-                attempt, net_bits = attempt._replace(least_bits=bits, best=as_numbers(self.sample, layers)), net
+            if (bits := round(float(net + mistakes), 6)) < attempt.least_bits:
+                attempt, net_bits = attempt._replace(least_bits=bits, best=as_numbers(self.sample, layers)), float(net)
         attempt = attempt._replace(done=attempt.done + 1, layers=as_numbers(self.sample, layers))
         found, effort = None, Effort(int(walk.counts[w.MOVES]))
         if net_bits is not None and (not turn.best or attempt.least_bits < turn.best.cost):
