@@ -163,6 +163,7 @@ def _net(nodes: Sequence[Attributes], edges: Sequence[Attributes], graph: Attrib
     check_format(as_number(known.get("format", FORMAT)))
     neurons = tuple(_neuron(node, exact) for node in nodes)
     ids = tuple(neuron.id for neuron in neurons)
+    seed = as_number(known.get("world_seed", 0))
     return Net(
         neurons,
         _connections(ids, _places(ids, edges, by_place), edges, exact),
@@ -172,7 +173,7 @@ def _net(nodes: Sequence[Attributes], edges: Sequence[Attributes], graph: Attrib
         known.get("world"),
         known.get("costs") == "distance",
         encoding=encoding,
-        world_seed=plain(seed) if is_number(seed := as_number(known.get("world_seed", 0))) else seed,
+        world_seed=int(seed) if is_number(seed) and seed % 1 == 0 else seed,
     )
 
 

@@ -158,6 +158,16 @@ def net_task(name: str) -> NetTask:
     return BUILT_IN[name](name)
 
 
+def recall_among_zeros() -> NetTask:
+    """`recall` with only zeros after the first bit, which OR solves. Some stored results refer to it."""
+    task = net_task("recall")
+
+    def quiet(examples: Sequence[Example]) -> tuple[Example, ...]:
+        return tuple(each for each in examples if not any(bit for bit, _ in each.inputs[1:]))
+
+    return NetTask("recall among zeros", quiet(task.examples), longer=quiet(task.longer))
+
+
 def task_from_json(data: dict[str, Any]) -> NetTask:
     check_format(data.get("format", FORMAT))
     encoding = read_encoding(data["encoding"]) if isinstance(data.get("encoding"), dict) else None

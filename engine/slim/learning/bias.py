@@ -11,7 +11,7 @@ from levinscope.engine.slim.episode import Circuit, Episode
 from levinscope.engine.slim.learning.space import Space
 from levinscope.engine.slim.net import Connection, Net
 from levinscope.engine.slim.spread import levels
-from levinscope.engine.slim.tasks import NetTask, net_task, truth_table
+from levinscope.engine.slim.tasks import NetTask, net_task, recall_among_zeros, truth_table
 
 # The literal rule counts an inhibitory weight as failing whenever it works. The flipped one does not.
 RULES = ("flipped", "literal", "none")
@@ -30,7 +30,7 @@ def task_lists() -> dict[str, list[NetTask]]:
         "gates": _tables(2, "0111", "0001", "0010", "1000", "1110", "0110", "1001"),
         "thresholds": _tables(3, "01111111", "00010111", "00000111", "00010101", "00011111", "00000001"),
         "choices": _tables(3, "00110101", "00011011", "00100111", "01010011", "01000111", "00011101"),
-        "sequences": [net_task(name) for name in ("recall", "contains11", "sequence_parity")],
+        "sequences": [recall_among_zeros(), net_task("contains11"), net_task("sequence_parity")],
         "repeats": [net_task("xor")] * 5,
     }
 

@@ -20,7 +20,7 @@ from levinscope.engine.slim.learning.space_settings import CostDomain, Groups, G
 from levinscope.engine.slim.learning.state import LAST_PHASE, Candidate, Part, SearchState
 from levinscope.engine.slim.net import MAX_TIME_LIMIT, Connection, Net
 from levinscope.engine.slim.task_setting import NetTaskDomain, task_of
-from levinscope.engine.slim.tasks import BUILT_IN, NetTask, net_task
+from levinscope.engine.slim.tasks import BUILT_IN, NetTask, net_task, recall_among_zeros
 from levinscope.engine.slim.trials import trials
 
 SECONDS_FOR_SHORTER = 60  # after which the search says how far it got, and can go on
@@ -175,7 +175,8 @@ def _from_format_1(data: Json) -> Json | None:
     if not data["net"]:
         raise InputError("this net search found no net, and its file holds neither its task nor its settings")
     net = from_node_link(data["net"])
-    same = (task for task in map(net_task, BUILT_IN) if (task.examples, task.world) == (net.examples, net.world))
+    known = *map(net_task, BUILT_IN), recall_among_zeros()
+    same = (task for task in known if (task.examples, task.world) == (net.examples, net.world))
     values = {0, 1, *net.wires.weight.tolist()}
     members = [[n.name for n in net.neurons if n.group == g] for g in dict.fromkeys(n.group for n in net.neurons) if g]
     given = {
