@@ -27,7 +27,7 @@ class Sample(NamedTuple):
     grouped: bool  # whether the outputs compete
     grid: float  # biases lie halfway between its multiples, so none is 0
     variance: Floats  # of each measurement, 0 for the other inputs, and last what counts for a hidden neuron
-    direct_bits: Floats  # by their number: to say which connections lead from inputs to outputs
+    direct_bits: Floats  # by their number: which connections lead to outputs from inputs of 0 or 1; from measurements
     fan_in_bits: Floats  # which lead into a hidden neuron
     fan_out_bits: Floats  # and which lead out of it
 
@@ -46,6 +46,10 @@ def sample_of(vectors: Floats, answers: Flags, in_group: bool) -> Sample:
     variance = np.where(measured, levels.var(axis=1), 0)
     # A threshold is known from n examples to about 1/√n, and between whole numbers more precision would buy nothing.
     grid = 2.0 ** -round(math.log2(examples) / 2 - 1) if variance.any() and examples > 4 else 1.0
+    # Words tend to matter a few at a time, and measurements each a little, so their code is slower to expect few.
+    pairs, direct_bits = outputs * np.count_nonzero(variance), np.zeros((2, inputs * outputs + 1))
+    direct_bits[0, : inputs * outputs - pairs + 1] = _mask_bits(inputs * outputs - pairs, 1)
+    direct_bits[1, : pairs + 1] = _mask_bits(pairs, math.sqrt(examples))
     return Sample(
         levels,
         unit,
@@ -54,10 +58,17 @@ def sample_of(vectors: Floats, answers: Flags, in_group: bool) -> Sample:
         in_group and outputs > 1,
         grid,
         np.append(variance, variance.mean() / 4),
-        _choice_bits(inputs * outputs) + math.log2(inputs * outputs + 1),
+        direct_bits,
         _choice_bits(inputs) + _count_bits(inputs),
         _choice_bits(outputs) + _count_bits(outputs),
     )
+
+
+def _mask_bits(pairs: int, prior: float) -> Floats:
+    """By the number of ones: to send that many bits by their frequencies so far, with both counts begun at `prior`."""
+    seen = np.arange(pairs)
+    rising = np.append(0.0, np.cumsum(np.log2(prior + seen)))
+    return np.asarray(np.log2(2 * prior + seen).sum() - rising - rising[::-1])
 
 
 def _choice_bits(among: int) -> Floats:
@@ -95,12 +106,17 @@ def sharpness_bits(step: float) -> float:
 
 
 @jitable
-def slope_bits(sample: Sample, source: int, slope: float) -> float:
-    """The price of trusting a measurement: log-odds per standard deviation are taken to be standard normal.
+def output_weight_bits(sample: Sample, source: int, weight: float, sharpness: float) -> float:
+    """A measurement's log-odds per standard deviation are coded as standard normal, so sharpness has to be paid for.
 
-    Without it, any net that separates the examples, however narrowly, could be made sharp enough to pay nothing.
+    Otherwise any net that separates the examples, however narrowly, could be made sharp enough to pay nothing.
     """
-    return LOG2_E / 2 * slope * slope * float(sample.variance[min(source, len(sample.levels))])
+    inputs = len(sample.levels)
+    step = sharpness * math.sqrt(sample.variance[min(source, inputs)])
+    steepness = LOG2_E / 2 * (step * weight) ** 2
+    if weight == 0 or step == 0 or source >= inputs:
+        return whole_bits(weight) + steepness
+    return 1 + max(0.0, math.log2(math.sqrt(math.pi / 2) / step)) + steepness
 
 
 @jitable

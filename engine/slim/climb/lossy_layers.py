@@ -21,7 +21,7 @@ class Layers(NamedTuple):
     total: Floats  # by target and example
     fired: Floats  # by hidden neuron and example
     fan_out: Ints  # of each hidden neuron
-    direct: Ints  # one number: the connections from inputs to outputs
+    direct: Ints  # how many connections lead to outputs from inputs of 0 or 1, and from measurements
     totals: Floats  # room for the outputs' totals on one example
     former: Floats  # and for their weights, with the bias last, while a move is tried
 
@@ -41,7 +41,7 @@ def layers_of(sample: Sample, numbers: tuple[float, ...], spare: int = 0) -> Lay
         np.zeros((outputs + hidden, examples)),
         np.zeros((hidden, examples)),
         np.count_nonzero(weight[:outputs, inputs:], axis=0).astype(np.int64),
-        np.array([np.count_nonzero(weight[:outputs, :inputs])], np.int64),
+        np.bincount(sample.variance[np.nonzero(weight[:outputs, :inputs])[1]] > 0, minlength=2),
         np.zeros(outputs),
         np.zeros((outputs, inputs + hidden + 1)),
     )
@@ -94,12 +94,13 @@ def set_output_weight(sample: Sample, layers: Layers, output: int, source: int, 
     """Gives the bits that this adds to the net. The totals are the caller's to change."""
     former, neuron = float(layers.weight[output, source]), source - len(sample.levels)
     more, sharpness = int(weight != 0) - int(former != 0), c.sharpness_of(layers.sharpness[0])
-    bits = c.whole_bits(weight) + c.slope_bits(sample, source, sharpness * weight)
-    bits -= c.whole_bits(former) + c.slope_bits(sample, source, sharpness * former)
+    bits = c.output_weight_bits(sample, source, weight, sharpness)
+    bits -= c.output_weight_bits(sample, source, former, sharpness)
     layers.weight[output, source] = weight
     if neuron < 0:
-        bits += sample.direct_bits[layers.direct[0] + more] - sample.direct_bits[layers.direct[0]]
-        layers.direct[0] += more
+        kind = int(sample.variance[source] > 0)
+        bits += sample.direct_bits[kind, layers.direct[kind] + more] - sample.direct_bits[kind, layers.direct[kind]]
+        layers.direct[kind] += more
     elif more:
         fan_out = layers.fan_out[neuron]
         bits += sample.fan_out_bits[fan_out + more] - sample.fan_out_bits[fan_out]
@@ -123,12 +124,13 @@ def neuron_bits(sample: Sample, layers: Layers, neuron: int) -> float:
 @jitable
 def net_bits(sample: Sample, layers: Layers) -> float:
     sharpness = c.sharpness_of(layers.sharpness[0])
-    bits = 1 + c.sharpness_bits(layers.sharpness[0]) + float(sample.direct_bits[layers.direct[0]])
+    bits = 1 + c.sharpness_bits(layers.sharpness[0])
+    bits += sample.direct_bits[0, layers.direct[0]] + sample.direct_bits[1, layers.direct[1]]
     for output in range(len(sample.wanted)):
         bits += c.bias_bits(sample, layers.bias[output])
         for source in range(layers.weight.shape[1]):
             weight = layers.weight[output, source]
-            bits += c.whole_bits(weight) + c.slope_bits(sample, source, sharpness * weight)
+            bits += c.output_weight_bits(sample, source, weight, sharpness)
     for neuron in range(len(layers.fan_out)):
         if layers.fan_out[neuron]:
             bits += sample.fan_out_bits[layers.fan_out[neuron]] + neuron_bits(sample, layers, neuron)

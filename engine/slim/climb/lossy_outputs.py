@@ -85,7 +85,8 @@ def _newton(
     u, step = sharpness * nudge, 0.0
     if free and h22 > 0:  # a source that is never active is never consulted
         best = -(g2 + u * h12 - (g + u * h1) * h2 / h) / (h22 - h2 * h2 / h + TINY)
-        step = w.rounded(walk, max(-MOST_ODDS, min(best, MOST_ODDS)) / sharpness)
+        most = max(MOST_ODDS, abs(u))
+        step = w.rounded(walk, max(-most, min(best, most)) / sharpness)
         if step == 0 and nudge == 0:
             step = w.any_sign(walk)
     v = sharpness * step

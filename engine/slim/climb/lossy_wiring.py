@@ -74,4 +74,6 @@ def _least_totals(rows: Floats, measured: Flags) -> Floats:
 def _contest(rows: Floats, needed: float) -> Floats:
     """Raises all classes alike, so that one always reaches 0.5; if it can, by just enough to cancel a bias."""
     rise = min((-bias for bias in rows[:, 0] if -bias >= needed), default=math.ceil(needed))
-    return np.column_stack([rows[:, 0] + rise, rows[:, 1:]])
+    biases, constant = rows[:, 0] + rise, np.flatnonzero(~rows[:, 1:].any(axis=1))
+    biases[sorted(constant, key=lambda output: -biases[output])[1:]] = 0  # they could never win
+    return np.column_stack([biases, rows[:, 1:]])
