@@ -67,6 +67,12 @@ def test_a_terminal_shows_a_rival_that_beats_the_listing_however_far_behind():
     assert "23, 29, 31, 37, 41" in predict(PRIMES[:8], rounds=2).for_terminal()
 
 
+def test_a_program_that_is_longer_than_the_listing_is_unlikely_but_not_ruled_out():
+    result = predict([1, 4, 27, 256], rounds=1)
+    assert result.explanations[0].is_listing and not result.rule_found
+    assert result.next[0].value == 5**5 and 0.03 < result.next[0].probability < 0.1
+
+
 def test_a_ratio_of_linear_factors_is_briefer_than_its_formula():
     result = predict([math.comb(2 * n, n) // (n + 1) for n in range(8)], rounds=1)
     assert result.explanations[0].bits < 60 and result.next[0].probability > 0.85

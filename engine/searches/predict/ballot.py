@@ -2,6 +2,7 @@
 
 A program has the mass 2^-bits. It votes with most of that for the value that it writes next, and with the rest, its
 *doubt*, for the values that nobody proposed: the doubt stands for the programs that the search did not find.
+The listing writes no next value, and lends a little of its mass to the programs that do, however long they are.
 """
 
 import math
@@ -19,6 +20,7 @@ from levinscope.engine.searches.propose.tapes.listing import listing, listing_bi
 
 MOST_EXPLANATIONS = 5  # beside the listing
 MOST_VALUES = 10
+LENT = 1 / 8  # of the share of the programs that write no next value, to those that do
 PRICE_OF_REACH = 16  # bits; a program that goes on further stands for its group if it is no more than this longer
 
 
@@ -61,9 +63,11 @@ class Ballot:
         for each in programs:
             if each.continuation:
                 voters.setdefault(each.continuation[0], []).append(each)
+        voting_bits = _summed([each.bits for each in programs if each.continuation])
+        share = LENT + (1 - LENT) * 2 ** (mass_bits - voting_bits) if voters else 0
         values = []
         for value, group in voters.items():
-            probability = math.fsum(2 ** (mass_bits - each.bits) * (1 - self._doubt(each)) for each in group)
+            probability = share * math.fsum(2 ** (voting_bits - each.bits) * (1 - self._doubt(each)) for each in group)
             values += [NextValue(value, probability, list(group[0].cells))] * (probability > 0)
         return sorted(values, key=lambda each: -each.probability)[:MOST_VALUES]
 
