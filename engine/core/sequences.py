@@ -18,6 +18,8 @@ _LIST_START = re.compile(
     rf"""\s*(?:{_LABEL})?(?:(?:\w+\.)?(?:array|tensor|matrix|list|Series|Index|c)(?=\())?"""
     r"""(?=[\[({][\s\[({"']*(?:[-+\d]|np\.|(?i:nan|none|null)|$))"""
 )
+_AND_SO_ON = re.compile(r'("?(…|\.\.\.)"?|\. \. \.)(?=[\s,;.\])}]{0,40}$)\.?')
+_QUESTION = re.compile(r"(?<=[\s,;…])(\?{1,3}|_{1,9})\s*$")  # as puzzles ask for the next term
 _INNERMOST_LIST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _MISTYPED_NUMBER = re.compile(
     r"(?i)(?!\d+[nx]$)[-+]?\d[\d.,]* ?[a-z]{1,2}\d*|[lo]\d+|\d+-[a-z]{3}(-\d+)?|\d.* \d\d:\d\d:00"
@@ -74,10 +76,10 @@ def _without_ending(lines: list[Line]) -> list[Line]:
         if not (is_ellipsis or (is_note and not _holds_values(last)) or re.match(r"(Name: .*)?dtype: \w+$", last.text)):
             break
         lines.pop()
+    if len(lines) == 1:  # in a table, it would be a value that is missing
+        lines[0] = lines[0]._replace(text=_QUESTION.sub("", lines[0].text))
     if lines:
-        lines[-1] = lines[-1]._replace(
-            text=re.sub(r'("?(…|\.\.\.)"?|\. \. \.)(?=[\s,;.\])}]{0,40}$)\.?', "", lines[-1].text)
-        )
+        lines[-1] = lines[-1]._replace(text=_AND_SO_ON.sub("", lines[-1].text))
     return lines
 
 
