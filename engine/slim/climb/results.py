@@ -33,8 +33,8 @@ class ClimbResult(Result[ClimbSettings]):
 
     def __post_init__(self) -> None:
         frame = frame_of(self.settings.trained)
-        for each in (*self.chains, *([self.best] if self.best else [])):
-            check_draft(frame, each.draft)
+        for draft in [chain.draft for chain in self.chains] + [each.scored.draft for each in self.history[-1:]]:
+            check_draft(frame, draft)
 
     @property
     def best(self) -> Scored | None:

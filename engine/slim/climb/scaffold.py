@@ -71,5 +71,6 @@ def threshold_between(low: float, high: float) -> tuple[float, float]:
 
 def units_of(levels: Floats) -> Floats:
     """For each row, the power of two that brings the spread of its values to about 1."""
-    spread = np.ptp(levels / 2, axis=1)
-    return 2.0 ** -np.clip(np.round(np.log2(np.where(spread > 0, spread, 0.5))) + 1, -800, 800)
+    spread = np.ptp(levels / 2, axis=1)  # halved, so that it cannot overflow
+    exponents = np.round(np.log2(np.where(spread > 0, spread, 0.5))) + 1
+    return np.ldexp(np.ones(len(levels)), -np.clip(exponents, -800, 800).astype(np.int64))

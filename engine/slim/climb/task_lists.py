@@ -33,7 +33,7 @@ class Examples(NamedTuple):
 def packed(examples: Sequence[Example]) -> Examples:
     if isinstance(examples, Rows):  # each wants an output to fire, even if its class has none
         count, wanted = len(examples), examples.classes[:, None] == np.arange(examples.class_count)
-        levels = np.require(examples.levels, np.float64, "CW")
+        levels = np.require(examples.levels, np.float64, ["C", "W"])
         return Examples(levels, np.arange(count + 1), wanted, np.ones(count, np.int64), np.full(count, -1.0))
     wanted = np.array([example.outputs for example in examples], bool)
     return Examples(
