@@ -138,8 +138,13 @@ def in_order(chunks: Iterable[Iterator[T]], threads: int) -> Work[list[T]]:
             yield freed
 
 
-def for_seconds(work: Work[T], seconds: float | None, repeated: T | None = None) -> Work[T]:
-    """Cuts the work off after that long, not counting compiling, pauses, or the time while it yields `repeated`."""
+def for_seconds(
+    work: Work[T], seconds: float | None, repeated: T | None = None, may_end: Callable[[T], bool] = lambda _: True
+) -> Work[T]:
+    """Cuts the work off after that long, or as soon after as it `may_end`.
+
+    Compiling, pauses, and the time while it yields `repeated` do not count.
+    """
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"seconds must be a number above 0, not {seconds:g}")
 
@@ -150,7 +155,7 @@ def for_seconds(work: Work[T], seconds: float | None, repeated: T | None = None)
             for progress in work:
                 left -= (working_time() - since) * (progress is not repeated)
                 yield progress
-                if left <= 0:
+                if left <= 0 and may_end(progress):
                     return
                 since = working_time()
 

@@ -58,6 +58,10 @@ class Result(Generic[S]):
         """More keys for its JSON, for the sake of scripts. They are never read back."""
         return {}
 
+    def may_end(self) -> bool:
+        """Whether `seconds` may cut the work off here. If not, it goes on to its first answer."""
+        return True
+
     def has_passed(self, settings: S) -> str:
         """How it has already gone past the limits in those settings, if it has."""
         return ""
@@ -124,7 +128,8 @@ class Method(Generic[S, R]):
             return (result for result in [earlier])
         start = replace(earlier, settings=settings, finished=False) if earlier else self.result(settings)
         work = self._to_the_end(start, resources or Resources())
-        return for_seconds(work, getattr(settings, "seconds", None), start if self.repeats_work else None)
+        repeated = start if self.repeats_work else None
+        return for_seconds(work, getattr(settings, "seconds", None), repeated, lambda result: result.may_end())
 
     def _to_the_end(self, result: R, resources: Resources) -> Work[R]:
         with closing(self.run(result, resources)) as work:

@@ -78,7 +78,7 @@ def test_it_sheds_down_to_a_net_that_goes_on_to_longer_sequences():
 
 def test_examples_keep_their_own_time_limits_and_a_failure_gives_its_best_net():
     examples = [replace(each, time_limit=4) for each in net_task("xor").examples]
-    result = engine.slim_climb(examples, rounds=1)
+    result = engine.slim_climb(examples, seconds=1e-6)
     assert not result.solved and 0 < result.train == share_solved(result.net, examples) < 1
     assert result.summary().startswith("Not solved")
 

@@ -114,6 +114,9 @@ class ClimbResult(Result[ClimbSettings]):
     def found(self) -> Sequence[object]:
         return [self.net] if self.net else []
 
+    def may_end(self) -> bool:
+        return self.round > 0
+
     def has_passed(self, settings: ClimbSettings) -> str:
         return "it has done more rounds already" if settings.rounds and self.round > settings.rounds else ""
 
