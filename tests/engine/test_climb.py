@@ -175,3 +175,13 @@ def test_the_sparse_code_meets_krafts_inequality_with_little_to_spare():
         assert sets * 2 ** -shape_bits(frame, hidden, count) == pytest.approx(
             2 ** -(gamma_bits(hidden + 1) + gamma_bits(count + 1))
         )
+
+
+def test_a_climb_on_a_table_resumes_from_its_checkpoint(tmp_path):
+    (table := tmp_path / "fruit.csv").write_text(
+        "colour,size,kind\n" + "red,1,cherry\nred,8,apple\ngreen,7,apple\n" * 3
+    )
+    given = {"task": table, "predict": "kind", "test": table, "lossy": False}
+    engine.slim_climb(**given, rounds=1, checkpoint=tmp_path / "kept.json")
+    resumed = engine.slim_climb(**given, rounds=2, checkpoint=tmp_path / "kept.json")
+    assert resumed == engine.slim_climb(**given, rounds=2) and resumed.test == 1

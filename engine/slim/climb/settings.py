@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from levinscope.engine.core.domains import Flag, Text
 from levinscope.engine.core.errors import InputError
@@ -12,6 +13,11 @@ from levinscope.engine.slim.task_setting import TaskOrTableDomain, held_out_for,
 from levinscope.engine.slim.tasks import NetTask
 
 SECONDS = 10.0
+
+if TYPE_CHECKING:
+    TaskOrTable = NetTask | DataTable
+else:  # msgspec refuses a union of two dataclasses, and the setting's domain has checked the value anyway
+    TaskOrTable = object
 
 
 def _usual_seconds(others: Mapping[str, object]) -> float | None:
@@ -27,14 +33,14 @@ def _usually_lossy(others: Mapping[str, object]) -> bool:
 class ClimbSettings:
     """Some defaults depend on other settings, so make these with `read_settings`."""
 
-    task: NetTask | DataTable = setting(
+    task: TaskOrTable = setting(
         REQUIRED,
         about="a name such as xor or maze, a file of examples, or a table",
         domain=TaskOrTableDomain(),
         positional=True,
     )
     predict: str = setting("", about="the column of a table that holds the class", domain=Text(1000), unset="none")
-    test: NetTask | DataTable | None = setting(
+    test: TaskOrTable | None = setting(
         None, about="other examples, which only measure the net", domain=TaskOrTableDomain(), unset="none"
     )
     lossy: bool = setting(
