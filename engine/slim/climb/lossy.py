@@ -70,7 +70,7 @@ class LayeredClimber(Climber):
     def take(self, turn: Turn) -> Iterator[Outcome | None]:
         attempt = attempt_of(turn.chains[turn.number])
         if attempt.done >= attempt.turns:
-            attempt = _next_attempt(turn, attempt)
+            attempt = self._next_attempt(turn, attempt)
         layers, walk = layers_of(self.sample, attempt.layers, SPARE), w.walk_of(turn.seed, len(self.task.examples))
         net_bits = None
         for done in range(1, SLICES + 1):
@@ -85,6 +85,26 @@ class LayeredClimber(Climber):
             effort += Effort(episodes=len(self.task.examples), ticks=ticks)
         yield Outcome(attempt.chain(self._draft(attempt.layers)), found, effort)
 
+    def _next_attempt(self, turn: Turn, last: Attempt) -> Attempt:
+        """It starts from nothing or from a good net. Short and long attempts get about equal shares of the time."""
+        random = np.random.default_rng(turn.seed)
+        start, length, thrift, heat = random.random(4).tolist()
+        leader = min(map(attempt_of, turn.chains), key=lambda each: each.least_bits)
+        layers = () if start < 0.25 else last.best if start < 0.4 else leader.best
+        if start > 0.8:
+            layers = self._shaken(layers, random)
+        turns = min(int(1 / (1 - length)), 1 + turn.round // 2)
+        return last._replace(done=0, turns=turns, thrift=0.1**thrift, heat=0.5 + heat, layers=layers)
+
+    def _shaken(self, numbers: Numbers, random: np.random.Generator) -> Numbers:
+        """Keeps only the directions of the hidden neurons, which are the slowest part of a net to find."""
+        layers, outputs = layers_of(self.sample, numbers), len(self.sample.wanted)
+        layers.weight[:outputs, : self.frame.inputs], layers.bias[:outputs] = 0, self.sample.grid / 2
+        layers.weight[:outputs] = np.sign(layers.weight[:outputs]) * random.choice([-1, 1], layers.weight.shape[1])
+        layers.bias[outputs:] += random.integers(-1, 2, len(layers.fan_out))
+        layers.sharpness[0] = 0
+        return as_numbers(self.sample, layers)
+
     def _draft(self, numbers: Numbers) -> Draft:
         return wired(self.frame, self.sample, layers_of(self.sample, numbers), self.in_group)
 
@@ -93,12 +113,3 @@ class LayeredClimber(Climber):
         solved, _, ticks = confirmed(self.task, draft, self.examples, limit := time_limit_for(draft, 2))
         mistakes = max(0.0, round(cost - net_bits, 6))
         return Scored(draft, cost, net_bits, float(solved.mean()), bool(solved.all()), limit, mistakes), ticks
-
-
-def _next_attempt(turn: Turn, last: Attempt) -> Attempt:
-    """It starts from nothing, from its chain's best net or from the best of all, and may be longer as rounds go by."""
-    start, length, thrift, heat = np.random.default_rng(turn.seed).random(4).tolist()
-    leader = min(map(attempt_of, turn.chains), key=lambda each: each.least_bits)
-    layers = () if start < 0.4 else last.best if start < 0.6 else leader.best
-    turns = round((1 + turn.round / 2) ** length)
-    return last._replace(done=0, turns=turns, thrift=0.1**thrift, heat=0.5 + heat, layers=layers)
