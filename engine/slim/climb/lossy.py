@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from levinscope.engine.core.errors import InputError
 from levinscope.engine.slim.climb import lossy_walk as w
 from levinscope.engine.slim.climb.climber import Chain, Climber, Effort, Outcome, Scored, Turn
 from levinscope.engine.slim.climb.confirm import confirmed, time_limit_for
 from levinscope.engine.slim.climb.draft import Draft
 from levinscope.engine.slim.climb.lossy_annealing import anneal_layers
 from levinscope.engine.slim.climb.lossy_code import sample_of
-from levinscope.engine.slim.climb.lossy_layers import as_numbers, layers_of
+from levinscope.engine.slim.climb.lossy_layers import DAMAGED, as_numbers, layers_of
 from levinscope.engine.slim.climb.lossy_wiring import wired
 from levinscope.engine.slim.climb.task_lists import packed
 from levinscope.engine.slim.tasks import NetTask
@@ -45,6 +46,8 @@ class Attempt(NamedTuple):
 def attempt_of(chain: Chain) -> Attempt:
     if not chain.memory:
         return Attempt()
+    if len(chain.memory) < 6 or not np.isfinite(chain.memory).all() or min(chain.memory[:6]) < 0:
+        raise InputError(DAMAGED)
     done, turns, thrift, heat, least_bits, size, *rest = chain.memory
     return Attempt(done, turns, thrift, heat, least_bits, tuple(rest[: int(size)]), tuple(rest[int(size) :]))
 

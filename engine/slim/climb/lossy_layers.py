@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jit import Floats, Ints, jitable
 from levinscope.engine.slim.climb import lossy_code as c
 from levinscope.engine.slim.climb.lossy_code import Sample
+
+DAMAGED = "these results are damaged: a chain's net does not fit the task"
 
 
 class Layers(NamedTuple):
@@ -29,9 +32,13 @@ class Layers(NamedTuple):
 def layers_of(sample: Sample, numbers: tuple[float, ...], spare: int = 0) -> Layers:
     """The net that `as_numbers` wrote, or an empty one, with room for `spare` more hidden neurons."""
     (inputs, examples), outputs = sample.levels.shape, len(sample.wanted)
-    used, step, *rest = numbers or (0, 0, *[sample.grid / 2] * outputs)
+    used, step, *rest = numbers if numbers[1:] else (0, 0, *[sample.grid / 2] * outputs)
     hidden, biases = int(used) + spare, outputs + int(used)
+    if not outputs <= biases <= len(rest) or (len(rest) - biases) % 3:  # kernels do not check bounds
+        raise InputError(DAMAGED)
     targets, sources, weights = np.reshape(rest[biases:], (3, -1))
+    if ((targets < 0) | (targets >= biases) | (sources < 0) | (sources >= inputs + int(used))).any():
+        raise InputError(DAMAGED)
     weight = np.zeros((outputs + hidden, inputs + hidden))
     weight[targets.astype(int), sources.astype(int)] = weights
     return Layers(
