@@ -1,20 +1,45 @@
 """Where neurons are drawn."""
 
 import math
+from collections.abc import Collection, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from levinscope.engine.core.jit import Floats, Ints
+from levinscope.engine.core.jit import Flags, Floats, Ints
 from levinscope.engine.slim.net import GIVEN, Connections, Net, Neuron
 
 LAYER_GAP = 2.5
+
+# A net in rows has its inputs down the left and its outputs down the right, so that each has room for a long name.
+WIDTH, HEIGHT = 14.0, 10.0
+MOST_UNFOLDED = 20  # inputs; with more, those without a connection are folded away
+MOST_ROWS = 32  # in a column of inputs, until there are as many columns as may be
+MOST_COLUMNS = 3
+COLUMN_GAP = 3.0
+FOLD_WIDTH = 2.6
+
+
+class Layout(NamedTuple):
+    points: Floats
+    folded: Flags  # the unused inputs, which are drawn small and nameless
+    in_rows: bool = False
+
+
+def layout_of(net: Net) -> Layout:
+    """The net of a table is in rows, and any other in layers."""
+    folded = _folded(net) if net.encoding else np.zeros(len(net.neurons), bool)
+    return Layout(positions(net), folded, bool(net.encoding))
 
 
 def positions(net: Net) -> Floats:
     """A point for each neuron: its own `pos`, with depth drawn aslant, or else its place in layers."""
     placed = [i for i, neuron in enumerate(net.neurons) if neuron.pos]
-    points = _layered(net.neurons, net.wires) if len(placed) < len(net.neurons) else np.zeros((len(placed), 2))
+    if len(placed) == len(net.neurons):
+        points = np.zeros((len(placed), 2))
+    else:
+        points = in_rows(net).points if net.encoding else _layered(net.neurons, net.wires)
     if placed:
         own = np.array([[*(net.neurons[i].pos or ()), 0][:3] for i in placed], float)
         flat = own[:, :2] + own[:, 2:] * [0.35, -0.25]
@@ -24,6 +49,65 @@ def positions(net: Net) -> Floats:
         points = (points - points.min(axis=0)) * unit + [flat[:, 0].min(), flat[:, 1].max() + size / 4]
         points[placed] = flat
     return points
+
+
+def in_rows(net: Net, earlier: Sequence[Collection[int]] = ()) -> Layout:
+    """`earlier` holds the connected neurons of the nets that led to this one, whose places are kept if they can be."""
+    points, folded = np.zeros((len(net.neurons), 2)), _folded(net)
+    given = [i for i, neuron in enumerate(net.neurons) if neuron.role in GIVEN]
+    seats: list[int | None] = list(given)
+    if len(net.having("input")) > MOST_UNFOLDED:
+        seats, bias = [], net.having("bias")
+        for connected in (*earlier, np.flatnonzero(~folded).tolist()):
+            seats = _seated(seats, {*connected, *bias}.intersection(given), len(given))
+    columns = min(MOST_COLUMNS, math.ceil(len(seats) / MOST_ROWS))
+    for seat, (neuron, y) in enumerate(zip(seats, _down(len(seats), HEIGHT), strict=True)):
+        if neuron is not None:
+            points[neuron] = -COLUMN_GAP * (seat % columns), y
+    if count := int(folded.sum()):
+        across = max(12, math.ceil(math.sqrt(5 * count)))
+        grid = np.column_stack(np.divmod(np.arange(count), across)[::-1]) * FOLD_WIDTH / across
+        points[folded] = grid + np.array([-COLUMN_GAP * (columns - 1), HEIGHT + 0.7])
+    for number, neuron in enumerate(net.having("hidden"), 1):
+        points[neuron] = WIDTH * (0.36 + 0.4 * _scattered(number, 3)), HEIGHT * _scattered(number, 2)
+    outputs = net.having("output")
+    points[outputs, 1] = 0.2 + _down(len(outputs), HEIGHT - 1.8)
+    points[outputs, 0], points[net.having("halt")] = WIDTH, (WIDTH, HEIGHT)
+    return Layout(points, folded, in_rows=True)
+
+
+def _folded(net: Net) -> Flags:
+    folded, inputs = np.zeros(len(net.neurons), bool), net.having("input")
+    folded[inputs] = len(inputs) > MOST_UNFOLDED
+    folded[net.wires.source] = False
+    return folded
+
+
+def _seated(seats: list[int | None], neurons: set[int], count: int) -> list[int | None]:
+    """Those that have a seat keep it, and each other one takes the free seat nearest to its place among all `count`.
+
+    All move only where the seats are too few, or mostly empty.
+    """
+    if not len(neurons) <= len(seats) <= max(8, 1.8 * len(neurons)):
+        size = min(count, max(8, math.ceil(1.25 * len(neurons)))) if seats else len(neurons)
+        spread = {place * size // len(neurons): neuron for place, neuron in enumerate(sorted(neurons))}
+        return [spread.get(seat) for seat in range(size)]
+    seats = [neuron if neuron in neurons else None for neuron in seats]
+    free = np.array([neuron is None for neuron in seats])
+    for neuron in sorted(neurons.difference(seats)):
+        seat = int(np.where(free, np.abs(np.arange(len(seats)) - neuron * len(seats) / count), np.inf).argmin())
+        seats[seat], free[seat] = neuron, False
+    return seats
+
+
+def _down(count: int, height: float) -> Floats:
+    """Evenly over a height, or about its middle if they are few."""
+    return height / 2 + (np.arange(count) - (count - 1) / 2) * min(2.4, height / max(1, count - 1))
+
+
+def _scattered(number: int, base: int) -> float:
+    """Van der Corput's sequence, each of whose points falls in a large gap between those before it."""
+    return number and (number % base + _scattered(number // base, base)) / base
 
 
 @lru_cache(1)  # a large net is laid out ahead, off the window's thread

@@ -10,9 +10,10 @@ from levinscope.app.ui.picture import Picture, Sketch, sentence_height
 from levinscope.app.ui.theme import look
 from levinscope.app.ui.wheel import notches
 from levinscope.app.views.slim.geometry import Frame, Geometry
+from levinscope.app.views.slim.labels import within_names
 from levinscope.app.views.slim.painter import UNMARKED, NetPainter, Overlay
 from levinscope.engine.slim.episode import Circuit
-from levinscope.engine.slim.layout import positions
+from levinscope.engine.slim.layout import Layout, layout_of
 from levinscope.engine.slim.moment import Moment, at_rest, described
 from levinscope.engine.slim.net import Net
 
@@ -33,7 +34,8 @@ class Canvas(Picture):
         self.moment: Moment | None = None
         self.only_trace = False
         self._circuit: Circuit | None = None
-        self._points = self._framed = np.zeros((1, 2))
+        self._framed = np.zeros((1, 2))
+        self._layout = Layout(self._framed, np.zeros(1, bool))
         self._zoom, self._pan = 1.0, QPointF()
         self.overlay: Overlay | None = None
         self.marks = UNMARKED
@@ -44,8 +46,8 @@ class Canvas(Picture):
         self._pointer = QPointF()
         self._painter: NetPainter | None = None
 
-    def show_circuit(self, circuit: Circuit) -> None:
-        self._circuit, self._points, self._painter = circuit, positions(circuit.net), None
+    def show_circuit(self, circuit: Circuit, layout: Layout | None = None) -> None:
+        self._circuit, self._layout, self._painter = circuit, layout or layout_of(circuit.net), None
         self.marks = UNMARKED
 
     def show_moment(self, moment: Moment) -> None:
@@ -72,9 +74,10 @@ class Canvas(Picture):
 
     def fit(self, also: Sequence[Sequence[float]] = ()) -> None:
         """Takes in the net, and any other points. A net of a few neurons is given room to grow."""
-        corner = self._points.max(axis=0)
-        room = [corner - [6, 0], corner + [0, 4]] if len(self._points) < 3 else []  # noqa: RUF005
-        self._framed, self._zoom, self._pan = np.array([*self._points, *room, *also]), 1.0, QPointF()
+        points = self._layout.points
+        corner = points.max(axis=0)
+        room = [corner - [6, 0], corner + [0, 4]] if len(points) < 3 else []  # noqa: RUF005
+        self._framed, self._zoom, self._pan = np.array([*points, *room, *also]), 1.0, QPointF()
         self.restyle()
 
     @property
@@ -85,8 +88,10 @@ class Canvas(Picture):
     def painter(self) -> NetPainter:
         assert self._circuit
         if not self._painter or self._painter.area != self.stage:
-            frame = Frame(self._framed, self.stage, self._zoom, self._pan)
-            self._painter = NetPainter(Geometry(self._circuit, self._points, frame), self.stage, self.only_trace)
+            area = within_names(self.stage, self._circuit.net, self._layout)
+            pan = self._pan + (area.center() - self.stage.center()) * (self._zoom - 1)  # zooms about the stage
+            frame = Frame(self._framed, area, self._zoom, pan, self._layout.in_rows)
+            self._painter = NetPainter(Geometry(self._circuit, self._layout, frame), self.stage, self.only_trace)
         return self._painter
 
     def zoom_by(self, factor: float, pivot: QPointF | None = None) -> None:
@@ -104,7 +109,8 @@ class Canvas(Picture):
         self._grip = self._pointer = point
         self._gesture = ""
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        self._joining = shift or geometry.neuron_at(point, -0.2 * geometry.radius) is None
+        rim = 0 if self._held is None else 0.2 * geometry.radii[self._held]
+        self._joining = shift or geometry.neuron_at(point, -rim) is None
         if event.button() == Qt.MouseButton.RightButton:
             self._grip = None
             self._pick(point)
@@ -121,8 +127,8 @@ class Canvas(Picture):
             self._pan += shift
             self.restyle()
         elif self._gesture == "move":
-            self._points = self._points.copy()
-            self._points[self._held] += np.array(shift.toTuple()) / geometry.frame.scale
+            self._layout = self._layout._replace(points=self._layout.points.copy())
+            self._layout.points[self._held] += np.array(shift.toTuple()) / geometry.frame.scale
             self.restyle()
         self.update()
 

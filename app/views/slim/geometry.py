@@ -8,25 +8,29 @@ from PySide6.QtGui import QPainterPath
 
 from levinscope.engine.core.jit import Flags, Floats, Ints
 from levinscope.engine.slim.episode import Circuit
+from levinscope.engine.slim.layout import Layout
+from levinscope.engine.slim.net import GIVEN
 
 LARGEST_RADIUS = 44
+LARGEST_IN_ROWS = 24
+LARGEST_FOLDED = 3.5
 MOST_STRETCH = 2.5  # of one axis against the other, to fill the picture
 
 
 class Frame:
     """Maps a net's coordinates into a picture."""
 
-    def __init__(self, points: Floats, area: QRectF, zoom: float, pan: QPointF) -> None:
+    def __init__(self, points: Floats, area: QRectF, zoom: float, pan: QPointF, in_rows: bool = False) -> None:
         room = np.array([area.width(), area.height()])
         extent = np.ptp(points, axis=0)
         extent = np.maximum(extent, max(extent.max() / 6, 1e-9) if extent.any() else 6)
         radius = min(LARGEST_RADIUS, area.height() / 14, math.sqrt(room.prod() / len(points)) / 3)
-        scale = np.maximum(room - [5 * radius + 8, 3.2 * radius + 44], 20) / extent
+        border = [2 * LARGEST_IN_ROWS + 8, 64] if in_rows else [5 * radius + 8, 3.2 * radius + 44]
+        scale = np.maximum(room - border, 20) / extent
         self.scale = np.minimum(scale, MOST_STRETCH * scale.min()) * zoom
         middle = (points.min(axis=0) + points.max(axis=0)) / 2
         self.origin = np.array((area.center() + pan).toTuple()) - middle * self.scale
-        self.radius = min(LARGEST_RADIUS, radius * zoom, 0.36 * _spacing(points * self.scale))
-        self.radius = max(1.5, self.radius)
+        self.radius = _radius_among(points * self.scale, min(LARGEST_RADIUS, radius * zoom))
 
     def to_net(self, point: QPointF) -> tuple[float, float]:
         x, y = (np.array(point.toTuple()) - self.origin) / self.scale
@@ -34,9 +38,11 @@ class Frame:
 
 
 class Geometry:
-    def __init__(self, circuit: Circuit, points: Floats, frame: Frame) -> None:
-        self.circuit, self.frame, self.radius = circuit, frame, frame.radius
-        self.xy = points * frame.scale + frame.origin
+    def __init__(self, circuit: Circuit, layout: Layout, frame: Frame) -> None:
+        self.circuit, self.layout, self.frame = circuit, layout, frame
+        self.xy = layout.points * frame.scale + frame.origin
+        self.radii = self._radii_by_kind() if layout.in_rows else np.full(len(self.xy), frame.radius)
+        self.radius = float(self.radii.max())
         self._paths: dict[int, QPainterPath] = {}
 
     def centre(self, neuron: int) -> QPointF:
@@ -53,8 +59,8 @@ class Geometry:
         return self._paths[wire]
 
     def neuron_at(self, point: QPointF, slack: float = 2) -> int | None:
-        distances = np.hypot(*(self.xy - point.toTuple()).T)
-        return int(distances.argmin()) if distances.min() <= self.radius + slack else None
+        distances = np.hypot(*(self.xy - point.toTuple()).T) - self.radii
+        return int(distances.argmin()) if distances.min() <= slack else None
 
     def wire_at(self, point: QPointF) -> int | None:
         """The nearest along its real curve, of those whose straight line is near enough."""
@@ -75,8 +81,20 @@ class Geometry:
         )
         return ((self.xy >= low) & (self.xy <= high)).all(axis=1)  # type: ignore[no-any-return]
 
+    def _radii_by_kind(self) -> Floats:
+        """Many inputs are drawn small, and the few classes beside them large."""
+        neurons, folded = self.circuit.net.neurons, self.layout.folded
+        given = np.array([neuron.role in GIVEN for neuron in neurons])
+        hidden = np.array([neuron.role == "hidden" for neuron in neurons])
+        radii, most = np.zeros(len(neurons)), min(LARGEST_IN_ROWS, 0.62 * self.frame.scale.min())
+        kinds = (folded, LARGEST_FOLDED), (given & ~folded, 0.7 * most), (hidden, most), (~given & ~hidden, most)
+        for kind, largest in kinds:
+            if kind.any():
+                radii[kind] = _radius_among(self.xy[kind], largest)
+        return radii
+
     def _route(self, source: int, target: int) -> QPainterPath:
-        start, end, r = self.centre(source), self.centre(target), self.radius
+        start, end, r = self.centre(source), self.centre(target), float(self.radii[target])
         if source == target:
             path = QPainterPath(start + QPointF(-0.6, -0.8) * r)
             reach = r + max(14, 1.2 * r)
@@ -92,12 +110,15 @@ class Geometry:
             else 0
         )
         gaps = _distances(self.xy, self.xy[source], self.xy[target])
-        gaps[[source, target]] = math.inf
-        if len(gaps) <= 60 and gaps.min() < 1.15 * r:
-            dx, dy = self.xy[gaps.argmin()] - self.xy[source]
-            bend = 3.2 * r * (1 if bend or dx * along.y() - dy * along.x() < 0 else -1)
+        gaps[[source, target]] = gaps[self.layout.folded] = math.inf
+        if self.layout.in_rows:  # a wire that leaves a column at a slant passes close to the next in it
+            gaps[self.xy[:, 0] <= min(start.x(), end.x()) + (along.x() != 0) - 0.5] = math.inf
+        nearest = (gaps / self.radii).argmin()
+        if np.isfinite(gaps).sum() <= 58 and gaps[nearest] < 1.15 * self.radii[nearest]:
+            dx, dy = self.xy[nearest] - self.xy[source]
+            bend = 3.2 * self.radii[nearest] * (1 if bend or dx * along.y() - dy * along.x() < 0 else -1)
         control = (start + end) * 0.5 + QPointF(along.y(), -along.x()) * (bend / length)
-        path = QPainterPath(_towards(start, control, r))
+        path = QPainterPath(_towards(start, control, self.radii[source]))
         path.quadTo(control, _towards(end, control, r + 3))
         return path
 
@@ -112,6 +133,12 @@ def _distances(points: Floats, starts: Floats, ends: Floats) -> Floats:
     along, offset = ends - starts, points - starts
     share = np.clip((offset * along).sum(axis=-1) / np.maximum((along * along).sum(axis=-1), 1e-9), 0, 1)
     return np.linalg.norm(offset - share[..., None] * along, axis=-1)  # type: ignore[no-any-return]
+
+
+def _radius_among(points: Floats, largest: float) -> float:
+    """Where it can, this leaves room between two neurons for the upper one's total and the lower one's ring."""
+    spacing = _spacing(points)
+    return max(1.5, min(largest, 0.36 * spacing, max(13, (spacing - 27) / 2.24)))
 
 
 def _spacing(points: Floats) -> float:

@@ -8,9 +8,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
-from levinscope.app.ui.picture import SMALLEST_TEXT, Sketch, around, text_width
+from levinscope.app.ui.picture import Sketch, around
 from levinscope.app.ui.theme import look
 from levinscope.app.views.slim.geometry import Geometry
+from levinscope.app.views.slim.labels import Labels, WireTag, shortened, weight_text
 from levinscope.engine.core.jit import Flags, Ints
 from levinscope.engine.core.text import signed
 from levinscope.engine.debugger.net import Marks
@@ -21,8 +22,6 @@ MOST_ARROWS = 150  # with more wires in sight, they are plain lines
 MOST_WEIGHTS = 45  # with more, only the lit ones show their weights
 MOST_LINES = 12_000  # of one colour; more would only fill the picture, so an even sample is drawn
 MOST_SHAPES = 3000  # with more neurons in sight, they are plain points
-MOST_NAMES = 60  # with more, only those large enough to hold a name have one
-NAMED_RADIUS = 9  # pixels
 BATCH = 256
 
 UNUSED, USED, LIT, CURRENT = range(4)  # how strongly a wire is drawn
@@ -70,8 +69,7 @@ class NetPainter:
         self.circuit = geometry.circuit
         self._seen = geometry.inside(area)
         self._near = self._seen[self.circuit.source] | self._seen[self.circuit.wiring.target]
-        self._few = self._seen.sum() <= MOST_NAMES
-        self._named = self._few or geometry.radius * look.zoom >= NAMED_RADIUS
+        self.labels = Labels(geometry, area)
         self._structure, self._trace, self._neurons = Layer(), Layer(), Layer()
         self._baked = np.zeros(len(self._near), np.int64)
 
@@ -82,7 +80,7 @@ class NetPainter:
         reached = np.zeros(len(self._seen), bool)
         reached[self.circuit.source[ranks > 0]] = reached[self.circuit.wiring.target[ranks > 0]] = True
         reached[list(moment.old)] = True
-        self._draw_groups(sketch)
+        self.draw_groups(sketch)
         self._draw_selection(sketch, marks)
         detailed = np.flatnonzero(shown).tolist() if shown.sum() <= MOST_ARROWS else []
         if not detailed:
@@ -92,10 +90,12 @@ class NetPainter:
         current = {} if overlay or moment.wire is None else {moment.wire: CURRENT}
         self._draw_arrows(sketch, {wire: int(ranks[wire]) for wire in detailed} | current, overlay)
         self._draw_neurons(sketch, moment, reached)
+        if not self.only_trace:
+            self.labels.draw_fold(sketch)
         for wire in marks.broken_wires:
             sketch.dot(self.geometry.path(wire).pointAtPercent(0.82), 5, look.colours.alarm, look.colours.paper)
         for neuron in marks.broken_neurons:
-            corner = self.geometry.centre(neuron) - QPointF(0.8, 0.8) * self.geometry.radius
+            corner = self.geometry.centre(neuron) - QPointF(0.8, 0.8) * self.geometry.radii[neuron]
             sketch.dot(corner, 5, look.colours.alarm, look.colours.paper)
 
     def _draw_selection(self, sketch: Sketch, marks: Marks) -> None:
@@ -103,7 +103,7 @@ class NetPainter:
         glow.setAlpha(80)
         if marks.neuron is not None:
             halo = glow.name(QColor.NameFormat.HexArgb)
-            sketch.dot(self.geometry.centre(marks.neuron), self.geometry.radius * 1.25 + 5, halo)
+            sketch.dot(self.geometry.centre(marks.neuron), self.geometry.radii[marks.neuron] * 1.25 + 5, halo)
         if marks.wire is not None:
             sketch.painter.strokePath(self.geometry.path(marks.wire), QPen(glow, 11))
 
@@ -119,18 +119,11 @@ class NetPainter:
                 sketch.painter.strokePath(self.geometry.path(wire), QPen(QColor(c.line), 1.3, Qt.PenStyle.DotLine))
             else:
                 sketch.arrow(self.geometry.path(wire), colour, width * thickness, dashed=weights[wire] < 0)
-        taken: list[QPointF] = []
         live = [wire for wire in reversed(ordered) if weights[wire] != 0 or len(ordered) <= MOST_WEIGHTS / 3]
-        for wire in live if len(live) <= MOST_WEIGHTS else [w for w in live if ranks[w] >= LIT][:MOST_WEIGHTS]:
-            loop = self.circuit.source[wire] == self.circuit.wiring.target[wire]
-            shares = (0.5,) if loop else (0.3, 0.5, 0.68, 0.18, 0.4, 0.6, 0.8)
-            spots = map(self.geometry.path(wire).pointAtPercent, shares)
-            # The first spot that is clear of the others, or else the clearest.
-            spot = max(spots, key=lambda s: min([26, *((s - t).manhattanLength() for t in taken)]))
-            taken.append(spot)
-            weight = ("+" if weights[wire] > 0 else "") + signed(weights[wire])
-            text = overlay.label(wire) if overlay and overlay.label else weight
-            sketch.tag(spot, text, styles[max(USED, ranks[wire])][0], max(10, 12 * thickness), ranks[wire] >= LIT)
+        tagged = live if len(live) <= MOST_WEIGHTS else [w for w in live if ranks[w] >= LIT][:MOST_WEIGHTS]
+        label = overlay.label if overlay and overlay.label else lambda wire: weight_text(weights[wire])
+        tags = {wire: WireTag(label(wire), styles[max(USED, ranks[wire])][0], ranks[wire] >= LIT) for wire in tagged}
+        self.labels.draw_wire_tags(sketch, tags, max(10, 12 * thickness))
 
     def _draw_crowd(self, sketch: Sketch, ranks: Ints) -> None:
         """Most lines come from a cached layer; only those that changed since it was painted are drawn anew."""
@@ -161,32 +154,33 @@ class NetPainter:
         sketch.painter.drawLines(self.geometry.lines(wires[:: 1 + len(wires) // MOST_LINES]))
         sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def _draw_groups(self, sketch: Sketch) -> None:
-        if not self.circuit.wiring.groups or not (self._few or self.geometry.radius * look.zoom >= 5):
+    def draw_groups(self, sketch: Sketch) -> None:
+        if not self.circuit.wiring.groups or not (self.labels.few or self.geometry.radius * look.zoom >= 5):
             return
         groups = self.circuit.wiring.group
         members: dict[Hashable, list[int]] = defaultdict(list)
         for index in np.flatnonzero(np.isin(groups, groups[self._seen & (groups >= 0)])).tolist():
             members[self.circuit.net.neurons[index].group].append(index)
-        c, margin = look.colours, self.geometry.radius + 7
+        c = look.colours
         for name, neurons in members.items():
+            margin = self.geometry.radii[neurons].max() + 7
             low, high = self.geometry.xy[neurons].min(axis=0), self.geometry.xy[neurons].max(axis=0)
             box = QRectF(QPointF(*low), QPointF(*high)).adjusted(-margin, -margin - 6, margin, margin + 15)
             if ((self.geometry.xy >= low) & (self.geometry.xy <= high)).all(axis=1).sum() > len(neurons):
                 for index in filter(self._seen.item, neurons):  # one frame would take in strangers
                     centre = self.geometry.centre(index)
                     sketch.box(around(centre, 2 * margin - 8, 2 * margin - 8), None, c.label, 1, 4, dashed=True)
-                    if self._named:
+                    if self.labels.named:
                         sketch.tag(centre - QPointF(0, margin), str(name), c.label, 10)
                 continue
             sketch.box(box, None, c.label, 1.2, 10, dashed=True)
-            sketch.tag(QPointF(box.center().x(), box.top() - 2), f"{name}: one wins", c.label, 11)
+            sketch.tag(QPointF(box.center().x(), box.top() - 2), f"{shortened(str(name))}: one wins", c.label, 11)
 
     def _draw_neurons(self, sketch: Sketch, moment: Moment, reached: Flags) -> None:
         c, fired = look.colours, set(moment.fired)
         receiver = None if moment.wire is None else int(self.circuit.wiring.target[moment.wire])
         shown = np.flatnonzero(self._seen & reached if self.only_trace else self._seen).tolist()
-        if crowded := len(shown) > MOST_ARROWS:
+        if crowded := len(shown) > MOST_ARROWS * (3 if self.geometry.layout.in_rows else 1):
             active = {*moment.old, *fired}.intersection(shown)
 
             def draw_all(layer: Sketch) -> None:
@@ -196,7 +190,7 @@ class NetPainter:
                     return
                 for index in shown:
                     lit = (c.written, c.written) if index in fired else (c.read, c.read) if index in active else None
-                    self._draw_neuron(layer, index, *(lit or (c.paper, c.faint)), c.paper if lit else c.ink)
+                    self.draw_neuron(layer, index, *(lit or (c.paper, c.faint)), c.paper if lit else c.ink)
 
             self._neurons.paint(sketch, self.area, (shown, active, fired), draw_all)
             shown = [] if receiver is None else [receiver]
@@ -211,8 +205,8 @@ class NetPainter:
                     c.written if index == receiver else c.faint if reached[index] else c.line,
                     c.ink,
                 )
-            self._draw_neuron(sketch, index, *style, ringed=index in fired)
-            if self._named or crowded:
+            self.draw_neuron(sketch, index, *style, ringed=index in fired)
+            if self.labels.named or crowded:
                 self._draw_total(sketch, moment, index, c.written if index == receiver else c.faint)
 
     def _points(self, sketch: Sketch, neurons: list[int], colour: str) -> None:
@@ -221,13 +215,9 @@ class NetPainter:
         sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         sketch.painter.drawPointsNp(x, y)
 
-    def _draw_neuron(self, sketch: Sketch, index: int, fill: str, stroke: str, ink: str, ringed: bool = False) -> None:
+    def draw_neuron(self, sketch: Sketch, index: int, fill: str, stroke: str, ink: str, ringed: bool = False) -> None:
         """Square for what is given, round for what is computed, and an octagon for halt."""
-        neuron, centre, r = (
-            self.circuit.net.neurons[index],
-            self.geometry.centre(index),
-            self.geometry.radius,
-        )
+        neuron, centre, r = self.circuit.net.neurons[index], self.geometry.centre(index), self.geometry.radii[index]
         width = min(2.0, r / 5)
         if ringed:
             sketch.dot(centre, r * 1.12 + 2, None, stroke, width)
@@ -239,18 +229,13 @@ class NetPainter:
             sketch.painter.drawPolygon([centre + QPointF(z.real, z.imag) for z in corners])
         else:
             sketch.dot(centre, r, fill, stroke, width * (1.9 if neuron.role == "output" else 1))
-        if self._few and text_width(neuron.name, SMALLEST_TEXT, True) > 1.8 * r + 2:
-            sketch.tag(centre - QPointF(0, r + 8), neuron.name[:24], look.colours.ink, SMALLEST_TEXT)
-        elif self._named:
-            sketch.text(around(centre, 1.8 * r, r), neuron.name, ink, max(9, r * 0.52), bold=ink == look.colours.paper)
+        self.labels.draw_name(sketch, index, ink)
 
     def _draw_total(self, sketch: Sketch, moment: Moment, index: int, colour: str) -> None:
         if index in moment.new:
             text = f"{'Π' if self.circuit.wiring.multiplies[index] else 'Σ'} {signed(moment.new[index])}"
-        elif moment.old.get(index, 1) != 1:
+        elif moment.old.get(index, 1) != 1 and not self.geometry.layout.folded[index]:
             text = f"level {signed(moment.old[index])}"
         else:
             return
-        r = self.geometry.radius
-        size = max(10, min(16, r * 0.46))
-        sketch.tag(self.geometry.centre(index) + QPointF(0, 1.12 * r + size * 0.85), text, colour, size)
+        self.labels.draw_total(sketch, index, text, colour)

@@ -1,0 +1,195 @@
+"""Where a net's names, totals and weights are written, so that none covers another."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from levinscope.app.ui.picture import RIGHT, SMALLEST_TEXT, Sketch, around, text_width
+from levinscope.app.ui.theme import look
+from levinscope.app.views.slim.geometry import Geometry
+from levinscope.engine.core.jit import Floats
+from levinscope.engine.core.text import counted, signed
+from levinscope.engine.slim.layout import Layout
+from levinscope.engine.slim.net import GIVEN, Net
+
+MOST_NAMES = 60  # neurons in sight; with more, only those large enough to hold a name have one
+NAMED_RADIUS = 9  # pixels
+LONGEST_NAME = 28  # letters
+SHORT_NAME = 6  # letters, which fit inside a neuron
+SIDE_TEXT = 15  # the size of a name beside its neuron, where there is room
+MOST_MARGIN = 0.24  # of the picture's width, for the names on one side
+TOTAL = "Σ −0.000"  # room is kept for a total as wide as this
+SHARES = (0.3, 0.5, 0.68, 0.18, 0.4, 0.6, 0.8, 0.24, 0.45, 0.74)  # of a wire's length, at which its tag is tried
+
+
+class WireTag(NamedTuple):
+    text: str
+    colour: str
+    bold: bool
+
+
+class Name(NamedTuple):
+    """One that is written outside its neuron."""
+
+    text: str
+    rect: QRectF
+    size: int
+
+
+def weight_text(weight: float) -> str:
+    return ("+" if weight > 0 else "") + signed(weight)
+
+
+def shortened(name: str) -> str:
+    """The middle is left out, since names such as `colour=red` and `colour=blue` differ at their ends."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
+
+
+def within_names(area: QRectF, net: Net, layout: Layout) -> QRectF:
+    """What is left of a picture's area between the long names of the inputs and those of the outputs."""
+    if not layout.in_rows and len(net.neurons) > MOST_NAMES:
+        return area
+
+    def margin(roles: tuple[str, ...], extra: float) -> float:
+        longest = sorted((each.name for each in net.neurons if each.role in roles), key=len)[-5:]
+        if not layout.in_rows and all(len(name) <= SHORT_NAME for name in longest):
+            return 0
+        widest = max((text_width(shortened(name), SIDE_TEXT) for name in longest), default=0)
+        return max(0, min(MOST_MARGIN * area.width(), widest) + extra)
+
+    if not layout.in_rows:
+        return area.adjusted(margin(("bias", "input"), -20), 0, -margin(("output", "halt"), -10), 0)
+    left = max(margin(("bias", "input"), 0), 90 * bool(layout.folded.any()))
+    return area.adjusted(left, 0, -margin(("output", "halt"), 14 + text_width(TOTAL, 10) * bool(net.examples)), 0)
+
+
+class Labels:
+    """Good for one geometry."""
+
+    def __init__(self, geometry: Geometry, area: QRectF) -> None:
+        self._geometry, self._neurons = geometry, geometry.circuit.net.neurons
+        self._edges = area.left(), area.right()
+        self._shown = np.flatnonzero(geometry.inside(area) & ~geometry.layout.folded)
+        self._xy, self._radii = geometry.xy[self._shown], geometry.radii[self._shown]
+        self.few = len(self._shown) <= MOST_NAMES * (4 if geometry.layout.in_rows else 1)
+        self.named = self.few or geometry.radius * look.zoom >= NAMED_RADIUS
+        self._spots: dict[int, Floats] = {}
+        self._totals: dict[int, tuple[QPointF, bool]] = {}
+
+    @cached_property
+    def names(self) -> dict[int, Name | None]:
+        """Of the neurons that do not hold theirs. None where there is no room for it at all."""
+        return {index: self._outside(index) for index in self._shown.tolist() if self.few and not self._holds(index)}
+
+    def draw_name(self, sketch: Sketch, index: int, ink: str) -> None:
+        c, r = look.colours, self._geometry.radii[index]
+        if name := self.names.get(index):
+            sketch.box(name.rect, c.paper, radius=3)
+            sketch.text(name.rect, name.text, c.ink if ink == c.paper else ink, name.size)
+        elif self.named and index not in self.names and not self._geometry.layout.folded[index]:
+            inside = around(self._geometry.centre(index), 1.8 * r, r)
+            sketch.text(inside, self._neurons[index].name, ink, max(9, r * 0.52), bold=ink == c.paper)
+
+    def draw_total(self, sketch: Sketch, index: int, text: str, colour: str) -> None:
+        if not self._total_place(index)[1]:
+            text = text.removeprefix("level ")
+        sketch.tag(self.total_rect(index, text).center(), text, colour, self._total_size(index))
+
+    def total_rect(self, index: int, text: str = TOTAL) -> QRectF:
+        (point, below), size = self._total_place(index), self._total_size(index)
+        width = text_width(text, size) + 6
+        return around(point + QPointF(0 if below else width / 2, 0), width, size + 3)
+
+    def draw_fold(self, sketch: Sketch) -> None:
+        if (folded := self._geometry.xy[self._geometry.layout.folded]).size:
+            left, middle = folded[:, 0].min(), folded[:, 1].mean()
+            room = QRectF(left - 118, middle - 8, 110, 16)
+            sketch.text(room, counted(len(folded), "unused input"), look.colours.faint, 11, RIGHT)
+
+    def draw_wire_tags(self, sketch: Sketch, tags: Mapping[int, WireTag], size: float) -> None:
+        for wire, rect in self.wire_tag_rects(tags, round(size)).items():
+            sketch.tag(rect.center(), tags[wire].text, tags[wire].colour, size, tags[wire].bold)
+
+    def wire_tag_rects(self, tags: Mapping[int, WireTag], size: int) -> dict[int, QRectF]:
+        """Each takes the first clear spot on its wire. One that has none is left out, unless it is the first."""
+        placed: dict[int, QRectF] = {}
+        taken = np.vstack([self._occupied, np.zeros((len(tags), 4))]) if tags else np.zeros((0, 4))
+        for number, (wire, tag) in enumerate(tags.items()):
+            half = np.array([text_width(tag.text, size, True) + 6, size + 3]) / 2
+            spots = self._spots_on(wire)
+            clear = ~(np.abs(spots[:, None] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2).any(axis=1)
+            if clear.any() or not number:
+                x, y = spots[clear.argmax()]
+                taken[len(self._occupied) + number] = x, y, *half
+                placed[wire] = around(QPointF(x, y), 2 * half[0], 2 * half[1])
+        return placed
+
+    def _spots_on(self, wire: int) -> Floats:
+        if wire not in self._spots:
+            circuit, path = self._geometry.circuit, self._geometry.path(wire)
+            shares = (0.5,) if circuit.source[wire] == circuit.wiring.target[wire] else SHARES
+            self._spots[wire] = np.array([path.pointAtPercent(share).toTuple() for share in shares])
+        return self._spots[wire]
+
+    @cached_property
+    def _occupied(self) -> Floats:
+        """The neurons, their names and their totals, each as a centre and half a width and height."""
+        if not self.few:
+            return np.zeros((0, 4))
+        rects = [name.rect for name in self.names.values() if name]
+        has_levels = bool(self._geometry.circuit.net.encoding)
+        rects += [self.total_rect(i) for i in self._shown.tolist() if has_levels or self._neurons[i].role not in GIVEN]
+        boxes = [(*rect.center().toTuple(), rect.width() / 2, rect.height() / 2) for rect in rects]
+        neurons = np.column_stack([self._xy, 0.9 * self._radii, 0.9 * self._radii])
+        return np.vstack([neurons, np.reshape(boxes, (-1, 4))])
+
+    def _holds(self, index: int) -> bool:
+        neuron, r = self._neurons[index], self._geometry.radii[index]
+        if self._geometry.layout.in_rows and neuron.role != "hidden":
+            return False
+        return bool(text_width(neuron.name, SMALLEST_TEXT, True) <= 1.8 * r + 2)
+
+    def _outside(self, index: int) -> Name | None:
+        """To the left of what is given and to the right of an answer, or else above."""
+        neuron, r, centre = self._neurons[index], self._geometry.radii[index], self._geometry.centre(index)
+        text, offsets = shortened(neuron.name), self._xy - centre.toTuple()
+        in_rows, side = self._geometry.layout.in_rows, -1 if neuron.role in GIVEN else 1
+        if neuron.role != "hidden" and (in_rows or len(text) > SHORT_NAME):
+            column = (np.abs(offsets[:, 0]) < r) & (self._shown != index)
+            pitch = np.abs(offsets[column, 1]).min(initial=np.inf)
+            gap = r + 5 if side < 0 else 1.12 * r + 10  # an answer may have a ring, and the frame of a group
+            beside = (side * offsets[:, 0] > r) & (np.abs(offsets[:, 1]) < SIDE_TEXT / 2 + self._radii)
+            to_edge = centre.x() - self._edges[0] if side < 0 else self._edges[1] - centre.x()
+            room = (side * offsets[beside, 0] - self._radii[beside] - 2).min(initial=to_edge)
+            room -= gap + (text_width(TOTAL, 10) if side > 0 and in_rows and self._geometry.circuit.net.examples else 0)
+            size = int(min(SIDE_TEXT, pitch - 2, max(SMALLEST_TEXT, SIDE_TEXT * room / text_width(text, SIDE_TEXT))))
+            width = min(room, text_width(text, size) + 2) if size >= 7 else 0
+            if width > (8 if in_rows else text_width(text, max(1, size))):
+                return Name(text, around(centre + QPointF(side * (gap + width / 2), 0), width, size + 2), size)
+        if in_rows:
+            return None
+        above = centre - QPointF(0, 1.12 * r + 9)
+        return Name(text, around(above, text_width(text, SMALLEST_TEXT) + 6, SMALLEST_TEXT + 3), SMALLEST_TEXT)
+
+    def _total_size(self, index: int) -> int:
+        r = self._geometry.radii[index]
+        return round(max(10 if r > 6 else 8, min(16, r * 0.46)))
+
+    def _total_place(self, index: int) -> tuple[QPointF, bool]:
+        """Its centre below the neuron if there is room there, and else its left end, beside it."""
+        if index not in self._totals:
+            r, centre, size = self._geometry.radii[index], self._geometry.centre(index), self._total_size(index)
+            below = around(centre + QPointF(0, 1.12 * r + 3.5 + size / 2), text_width(TOTAL, size), size + 3)
+            reach = np.array([below.width(), below.height()]) / 2 + (1.12 * self._radii + 3)[:, None]
+            touched = (np.abs(self._xy - below.center().toTuple()) < reach).all(axis=1) & (self._shown != index)
+            if not touched.any() and not any(name and name.rect.intersects(below) for name in self.names.values()):
+                self._totals[index] = below.center(), True
+            else:
+                name = self.names.get(index)
+                after = name.rect.right() if name and name.rect.left() > centre.x() else centre.x() + 1.12 * r + 3
+                self._totals[index] = QPointF(after, centre.y()), False
+        return self._totals[index]
