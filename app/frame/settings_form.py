@@ -45,6 +45,13 @@ class Editor(QObject):
     def set_text(self, text: str) -> None:
         raise NotImplementedError
 
+    def given(self) -> object:
+        """What the setting is read from: its text, or a value that is too large to go through text."""
+        return self.text()
+
+    def show_value(self, value: object) -> None:
+        self.set_text(self.setting.text(value))
+
     def suggest(self, default: str) -> None:
         """Shows the default that the other settings now give it."""
 
@@ -194,7 +201,8 @@ class SettingsForm(QWidget, Generic[S]):
                 editor.wanted.connect(lambda name=name: self.set_wanted.emit(name))
 
     def read(self) -> S:
-        return read_settings(self._kind, self.texts())
+        given = ((editor.setting, editor.given()) for editor in self.editors.values())
+        return read_settings(self._kind, {each.name: x for each, x in given if x not in ("", _fixed_default(each))})
 
     def texts(self) -> dict[str, str]:
         """What was typed, without the settings that are left to their defaults."""
@@ -206,39 +214,39 @@ class SettingsForm(QWidget, Generic[S]):
         named = {setting_named(key, self.editors): text for key, text in texts.items()}
         for name, editor in self.editors.items():
             editor.set_text(named.get(name, _fixed_default(editor.setting)))
-        self._suggest()
+        self.suggest()
 
     def show_settings(self, settings: S) -> None:
         values = {name: getattr(settings, name) for name in self.editors}
-        self.show_texts(
-            {
-                name: each.text(values[name])
-                for name, each in settings_of(self._kind).items()
-                if each.required or values[name] != each.value(None, values)
-            }
-        )
+        for name, editor in self.editors.items():
+            if editor.setting.required or values[name] != editor.setting.value(None, values):
+                editor.show_value(values[name])
+            else:
+                editor.set_text(_fixed_default(editor.setting))
+        self.suggest()
 
     def problem_with(self, name: str) -> str:
         """What is wrong with that one setting, as it is being typed."""
         editor = self.editors[name]
         try:
-            if editor.text().strip():
-                editor.setting.value(editor.text(), {})
+            if not isinstance(given := editor.given(), str) or given.strip():
+                editor.setting.value(given, {})
         except InputError as error:
             return f"{editor.setting.label}: {str(error).removeprefix(f'{name}: ')}"
         return ""
 
     def _edited(self, name: str) -> None:
-        self._suggest()
+        self.suggest()
         self.edited.emit(name)
 
-    def _suggest(self) -> None:
+    def suggest(self) -> None:
+        """Shows each default that follows from the other settings."""
         above: dict[str, object] = {}
         for each in in_order_of_defaults(editor.setting for editor in self.editors.values()):
             name, editor = each.name, self.editors[each.name]
             above[name] = None
             with suppress(InputError):
-                above[name] = editor.setting.value(editor.text(), above)
+                above[name] = editor.setting.value(editor.given(), above)
             with suppress(InputError):
                 editor.suggest(editor.setting.text(editor.setting.value(None, above)))
 

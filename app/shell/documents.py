@@ -26,6 +26,7 @@ from levinscope.engine.lessons import Lesson
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.sets import SUFFIX, InstructionSet
 from levinscope.engine.methods import method_of
+from levinscope.engine.slim.data_tables import DataTable
 from levinscope.engine.slim.episode import prepared
 from levinscope.engine.slim.net import Net
 from levinscope.engine.slim.tasks import NetTask
@@ -107,7 +108,7 @@ class Documents(QObject):
                 show_program_list(self._workspace, document.programs, name, self.show)
             return shown
         view = self._workspace.switch_to(self._home_of(document))
-        if isinstance(document, Numbers | NetTask | InstructionSet):  # these only change a setting
+        if isinstance(document, Numbers | NetTask | DataTable | InstructionSet):  # these only change a setting
             view.show_document(document)
             return True
         if not self.may_replace(view):
@@ -183,6 +184,8 @@ class Documents(QObject):
         """The view that shows its kind."""
         if isinstance(document, Result):
             return page_of(method_of(document))
+        if isinstance(document, DataTable):
+            return "Climb"
         if isinstance(document, Numbers | NetTask):
             kind, usual = (Kind.SEQUENCE, "Levin") if isinstance(document, Numbers) else (Kind.NET_TASK, "Net search")
             return self._workspace.page.name if self._workspace.view.wants is kind else usual

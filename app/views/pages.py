@@ -20,6 +20,7 @@ OWN_VIEWS = {
     "grow": "search.grow.GrowView",
     "predict": "search.prediction.view.PredictView",
     "slim search": "learning.search.NetSearchView",
+    "slim climb": "learning.climb.ClimbView",
     "slim bias": "learning.bias.BiasView",
     "slim wires": "learning.wires.WiresView",
     "slim powerplay": "learning.powerplay.PowerPlayView",

@@ -15,9 +15,8 @@ LAYER_GAP = 2.5
 # A net in rows has its inputs down the left and its outputs down the right, so that each has room for a long name.
 WIDTH, HEIGHT = 14.0, 10.0
 MOST_UNFOLDED = 20  # inputs; with more, those without a connection are folded away
-MOST_ROWS = 32  # in a column of inputs, until there are as many columns as may be
-MOST_COLUMNS = 3
-COLUMN_GAP = 3.0
+MOST_ROWS = 21  # in a column of inputs, until there are as many columns as may be
+MOST_COLUMNS = 4
 FOLD_WIDTH = 2.6
 
 
@@ -51,25 +50,27 @@ def positions(net: Net) -> Floats:
     return points
 
 
-def in_rows(net: Net, earlier: Sequence[Collection[int]] = ()) -> Layout:
+def in_rows(net: Net, earlier: Sequence[Collection[int]] | None = None, most_rows: int = MOST_ROWS) -> Layout:
     """`earlier` holds the connected neurons of the nets that led to this one, whose places are kept if they can be."""
     points, folded = np.zeros((len(net.neurons), 2)), _folded(net)
     given = [i for i, neuron in enumerate(net.neurons) if neuron.role in GIVEN]
     seats: list[int | None] = list(given)
     if len(net.having("input")) > MOST_UNFOLDED:
-        seats, bias = [], net.having("bias")
-        for connected in (*earlier, np.flatnonzero(~folded).tolist()):
+        bias, unfolded = net.having("bias"), [neuron for neuron in given if not folded[neuron]]
+        seats = [*unfolded] if earlier is None else []  # the net of a climb starts with seats to spare
+        for connected in (*(earlier or ()), unfolded):
             seats = _seated(seats, {*connected, *bias}.intersection(given), len(given))
-    columns = min(MOST_COLUMNS, math.ceil(len(seats) / MOST_ROWS))
+    columns = min(MOST_COLUMNS, math.ceil(len(seats) / most_rows))
+    gap = min(6, 1.2 + 0.3 * max((len(net.neurons[i].name) for i in given), default=0))
     for seat, (neuron, y) in enumerate(zip(seats, _down(len(seats), HEIGHT), strict=True)):
         if neuron is not None:
-            points[neuron] = -COLUMN_GAP * (seat % columns), y
+            points[neuron] = -gap * (seat % columns), y
     if count := int(folded.sum()):
         across = max(12, math.ceil(math.sqrt(5 * count)))
         grid = np.column_stack(np.divmod(np.arange(count), across)[::-1]) * FOLD_WIDTH / across
-        points[folded] = grid + np.array([-COLUMN_GAP * (columns - 1), HEIGHT + 0.7])
+        points[folded] = grid + np.array([-gap * (columns - 1), HEIGHT + 0.7])
     for number, neuron in enumerate(net.having("hidden"), 1):
-        points[neuron] = WIDTH * (0.36 + 0.4 * _scattered(number, 3)), HEIGHT * _scattered(number, 2)
+        points[neuron] = WIDTH * (0.3 + 0.55 * _scattered(number, 3)), HEIGHT * _scattered(number, 2)
     outputs = net.having("output")
     points[outputs, 1] = 0.2 + _down(len(outputs), HEIGHT - 1.8)
     points[outputs, 0], points[net.having("halt")] = WIDTH, (WIDTH, HEIGHT)
@@ -89,7 +90,7 @@ def _seated(seats: list[int | None], neurons: set[int], count: int) -> list[int 
     All move only where the seats are too few, or mostly empty.
     """
     if not len(neurons) <= len(seats) <= max(8, 1.8 * len(neurons)):
-        size = min(count, max(8, math.ceil(1.25 * len(neurons)))) if seats else len(neurons)
+        size = min(count, max(8, math.ceil(1.25 * len(neurons))))
         spread = {place * size // len(neurons): neuron for place, neuron in enumerate(sorted(neurons))}
         return [spread.get(seat) for seat in range(size)]
     seats = [neuron if neuron in neurons else None for neuron in seats]

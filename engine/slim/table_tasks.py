@@ -1,6 +1,7 @@
 """Makes a task for nets of an ordinary table, given the column to predict."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import compress
 
 import numpy as np
@@ -33,6 +34,7 @@ def varying_columns(text: str) -> list[Column]:
     return [verdict.column for verdict in verdicts if verdict.column and not verdict.is_label]
 
 
+@lru_cache(2)  # a form reads a large table ahead, off the window's thread
 def table_task(table: DataTable, predict: str) -> NetTask:
     """One example for each row that has a class. The encoding follows from these rows alone."""
     target = _target(table.grid, predict)
@@ -63,6 +65,7 @@ def table_task(table: DataTable, predict: str) -> NetTask:
     return NetTask(table.name, rows, encoding=encoding, reading=" ".join(filter(None, sentences)))
 
 
+@lru_cache(2)
 def held_out_task(table: DataTable, encoding: Encoding) -> NetTask:
     """Other rows under a training table's encoding. Their columns are matched by name, in any order."""
     target = _target(table.grid, encoding.predicted)

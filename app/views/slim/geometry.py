@@ -95,26 +95,31 @@ class Geometry:
 
     def _route(self, source: int, target: int) -> QPainterPath:
         start, end, r = self.centre(source), self.centre(target), float(self.radii[target])
+        in_a_row = self.layout.in_rows and self.circuit.net.neurons[source].role != "hidden"
         if source == target:
-            path = QPainterPath(start + QPointF(-0.6, -0.8) * r)
             reach = r + max(14, 1.2 * r)
-            path.cubicTo(start + QPointF(-r, -reach), start + QPointF(r, -reach), start + QPointF(0.62, -0.88) * r)
+            loop = (-0.6 * r, -0.8 * r), (-r, -reach), (r, -reach), (0.62 * r, -0.88 * r)
+            first, *rest = (start + (QPointF(y, x) if in_a_row else QPointF(x, y)) for x, y in loop)
+            path = QPainterPath(first)
+            path.cubicTo(*rest)
             return path
         along = end - start
         length = math.hypot(along.x(), along.y()) or 1
         # A wire bends to pass its twin going the other way, or a neuron in its way.
-        first = self.circuit.wiring.first
+        firsts = self.circuit.wiring.first
         bend = (
             min(0.16 * length, 1.1 * r + 8)
-            if source in self.circuit.wiring.target[first[target] : first[target + 1]]
+            if source in self.circuit.wiring.target[firsts[target] : firsts[target + 1]]
             else 0
         )
         gaps = _distances(self.xy, self.xy[source], self.xy[target])
         gaps[[source, target]] = gaps[self.layout.folded] = math.inf
         if self.layout.in_rows:  # a wire that leaves a column at a slant passes close to the next in it
-            gaps[self.xy[:, 0] <= min(start.x(), end.x()) + (along.x() != 0) - 0.5] = math.inf
+            gaps[self.xy[:, 0] < min(start.x(), end.x()) + 1] = math.inf
         nearest = (gaps / self.radii).argmin()
-        if np.isfinite(gaps).sum() <= 58 and gaps[nearest] < 1.15 * self.radii[nearest]:
+        if in_a_row and abs(along.x()) < 1:  # from one output to another, in an arc that keeps off their names
+            bend = -(0.7 * length + 3 * r) if along.y() > 0 else 0.7 * length + 5.5 * r
+        elif np.isfinite(gaps).sum() <= 58 and gaps[nearest] < 1.15 * self.radii[nearest]:
             dx, dy = self.xy[nearest] - self.xy[source]
             bend = 3.2 * self.radii[nearest] * (1 if bend or dx * along.y() - dy * along.x() < 0 else -1)
         control = (start + end) * 0.5 + QPointF(along.y(), -along.x()) * (bend / length)
@@ -138,7 +143,7 @@ def _distances(points: Floats, starts: Floats, ends: Floats) -> Floats:
 def _radius_among(points: Floats, largest: float) -> float:
     """Where it can, this leaves room between two neurons for the upper one's total and the lower one's ring."""
     spacing = _spacing(points)
-    return max(1.5, min(largest, 0.36 * spacing, max(13, (spacing - 27) / 2.24)))
+    return max(1.5, min(largest, 0.36 * spacing, max(13, (spacing - 30) / 2.24)))
 
 
 def _spacing(points: Floats) -> float:

@@ -25,10 +25,10 @@ TOTAL = "Σ −0.000"  # room is kept for a total as wide as this
 SHARES = (0.3, 0.5, 0.68, 0.18, 0.4, 0.6, 0.8, 0.24, 0.45, 0.74)  # of a wire's length, at which its tag is tried
 
 
-class WireTag(NamedTuple):
+class Tag(NamedTuple):
     text: str
     colour: str
-    bold: bool
+    bold: bool = False
 
 
 class Name(NamedTuple):
@@ -39,8 +39,14 @@ class Name(NamedTuple):
     size: int
 
 
+def rounded(number: float) -> str:
+    """Three digits are enough for a label, but a total just short of the threshold must not read as 0.5."""
+    short = float(f"{number:.3g}")
+    return signed(number if short == 0.5 or abs(number) >= 100 else short)
+
+
 def weight_text(weight: float) -> str:
-    return ("+" if weight > 0 else "") + signed(weight)
+    return ("+" if weight > 0 else "") + rounded(weight)
 
 
 def shortened(name: str) -> str:
@@ -85,6 +91,12 @@ class Labels:
         """Of the neurons that do not hold theirs. None where there is no room for it at all."""
         return {index: self._outside(index) for index in self._shown.tolist() if self.few and not self._holds(index)}
 
+    @cached_property
+    def _largest_input_text(self) -> int:
+        """Columns of inputs have little room between them, and the outermost is written like the rest."""
+        columns = {round(self._geometry.xy[i, 0]) for i in self._shown.tolist() if self._neurons[i].role in GIVEN}
+        return 12 if len(columns) > 1 else SIDE_TEXT
+
     def draw_name(self, sketch: Sketch, index: int, ink: str) -> None:
         c, r = look.colours, self._geometry.radii[index]
         if name := self.names.get(index):
@@ -94,10 +106,20 @@ class Labels:
             inside = around(self._geometry.centre(index), 1.8 * r, r)
             sketch.text(inside, self._neurons[index].name, ink, max(9, r * 0.52), bold=ink == c.paper)
 
-    def draw_total(self, sketch: Sketch, index: int, text: str, colour: str) -> None:
-        if not self._total_place(index)[1]:
-            text = text.removeprefix("level ")
-        sketch.tag(self.total_rect(index, text).center(), text, colour, self._total_size(index))
+    def draw_totals(self, sketch: Sketch, totals: Mapping[int, Tag]) -> None:
+        for index, rect in self.total_rects(totals).items():
+            sketch.tag(rect.center(), totals[index].text, totals[index].colour, self._total_size(index))
+
+    def total_rects(self, totals: Mapping[int, Tag]) -> dict[int, QRectF]:
+        """In rows, one that would cover a name, a neuron or another total is left out, unless it is the first."""
+        placed: dict[int, QRectF] = {}
+        for index, tag in totals.items():
+            rect = self.total_rect(index, tag.text)
+            inner = rect.adjusted(2, 1, -2, -1)
+            may_go = self._geometry.layout.in_rows and placed
+            if not (may_go and (self._covers(inner, index) or any(map(inner.intersects, placed.values())))):
+                placed[index] = rect
+        return placed
 
     def total_rect(self, index: int, text: str = TOTAL) -> QRectF:
         (point, below), size = self._total_place(index), self._total_size(index)
@@ -110,20 +132,20 @@ class Labels:
             room = QRectF(left - 118, middle - 8, 110, 16)
             sketch.text(room, counted(len(folded), "unused input"), look.colours.faint, 11, RIGHT)
 
-    def draw_wire_tags(self, sketch: Sketch, tags: Mapping[int, WireTag], size: float) -> None:
+    def draw_wire_tags(self, sketch: Sketch, tags: Mapping[int, Tag], size: float) -> None:
         for wire, rect in self.wire_tag_rects(tags, round(size)).items():
             sketch.tag(rect.center(), tags[wire].text, tags[wire].colour, size, tags[wire].bold)
 
-    def wire_tag_rects(self, tags: Mapping[int, WireTag], size: int) -> dict[int, QRectF]:
-        """Each takes the first clear spot on its wire. One that has none is left out, unless it is the first."""
+    def wire_tag_rects(self, tags: Mapping[int, Tag], size: int) -> dict[int, QRectF]:
+        """Each takes the clearest spot on its wire. In rows, any but the first is left out if none is clear."""
         placed: dict[int, QRectF] = {}
         taken = np.vstack([self._occupied, np.zeros((len(tags), 4))]) if tags else np.zeros((0, 4))
         for number, (wire, tag) in enumerate(tags.items()):
             half = np.array([text_width(tag.text, size, True) + 6, size + 3]) / 2
             spots = self._spots_on(wire)
-            clear = ~(np.abs(spots[:, None] - taken[:, :2]) < half + taken[:, 2:]).all(axis=2).any(axis=1)
-            if clear.any() or not number:
-                x, y = spots[clear.argmax()]
+            covered = (half + taken[:, 2:] - np.abs(spots[:, None] - taken[:, :2])).clip(0).prod(axis=2).sum(axis=1)
+            if not (covered.min() and number and self._geometry.layout.in_rows):
+                x, y = spots[covered.argmin()]
                 taken[len(self._occupied) + number] = x, y, *half
                 placed[wire] = around(QPointF(x, y), 2 * half[0], 2 * half[1])
         return placed
@@ -166,7 +188,8 @@ class Labels:
             to_edge = centre.x() - self._edges[0] if side < 0 else self._edges[1] - centre.x()
             room = (side * offsets[beside, 0] - self._radii[beside] - 2).min(initial=to_edge)
             room -= gap + (text_width(TOTAL, 10) if side > 0 and in_rows and self._geometry.circuit.net.examples else 0)
-            size = int(min(SIDE_TEXT, pitch - 2, max(SMALLEST_TEXT, SIDE_TEXT * room / text_width(text, SIDE_TEXT))))
+            most = self._largest_input_text if side < 0 else SIDE_TEXT
+            size = int(min(most, pitch - 2, max(SMALLEST_TEXT, SIDE_TEXT * room / text_width(text, SIDE_TEXT))))
             width = min(room, text_width(text, size) + 2) if size >= 7 else 0
             if width > (8 if in_rows else text_width(text, max(1, size))):
                 return Name(text, around(centre + QPointF(side * (gap + width / 2), 0), width, size + 2), size)
@@ -183,13 +206,19 @@ class Labels:
         """Its centre below the neuron if there is room there, and else its left end, beside it."""
         if index not in self._totals:
             r, centre, size = self._geometry.radii[index], self._geometry.centre(index), self._total_size(index)
-            below = around(centre + QPointF(0, 1.12 * r + 3.5 + size / 2), text_width(TOTAL, size), size + 3)
-            reach = np.array([below.width(), below.height()]) / 2 + (1.12 * self._radii + 3)[:, None]
-            touched = (np.abs(self._xy - below.center().toTuple()) < reach).all(axis=1) & (self._shown != index)
-            if not touched.any() and not any(name and name.rect.intersects(below) for name in self.names.values()):
+            below = around(centre + QPointF(0, 1.12 * r + 4.5 + size / 2), text_width(TOTAL, size), size + 3)
+            in_a_row = self._geometry.layout.in_rows and self._neurons[index].role != "hidden"
+            if not (in_a_row or self._covers(below, index)):
                 self._totals[index] = below.center(), True
             else:
                 name = self.names.get(index)
                 after = name.rect.right() if name and name.rect.left() > centre.x() else centre.x() + 1.12 * r + 3
                 self._totals[index] = QPointF(after, centre.y()), False
         return self._totals[index]
+
+    def _covers(self, rect: QRectF, own: int) -> bool:
+        """Whether it lies on a name, or on another neuron than `own` or that neuron's ring."""
+        rings = 1.12 * self._radii + np.minimum(3, self._radii / 5)
+        reach = np.array([rect.width(), rect.height()]) / 2 + rings[:, None]
+        touched = (np.abs(self._xy - rect.center().toTuple()) < reach).all(axis=1) & (self._shown != own)
+        return bool(touched.any()) or any(name and name.rect.intersects(rect) for name in self.names.values())

@@ -11,9 +11,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from levinscope.app.ui.picture import Sketch, around
 from levinscope.app.ui.theme import look
 from levinscope.app.views.slim.geometry import Geometry
-from levinscope.app.views.slim.labels import Labels, WireTag, shortened, weight_text
+from levinscope.app.views.slim.labels import Labels, Tag, rounded, shortened, weight_text
 from levinscope.engine.core.jit import Flags, Ints
-from levinscope.engine.core.text import signed
 from levinscope.engine.debugger.net import Marks
 from levinscope.engine.slim.moment import Moment
 from levinscope.engine.slim.net import GIVEN
@@ -120,9 +119,10 @@ class NetPainter:
             else:
                 sketch.arrow(self.geometry.path(wire), colour, width * thickness, dashed=weights[wire] < 0)
         live = [wire for wire in reversed(ordered) if weights[wire] != 0 or len(ordered) <= MOST_WEIGHTS / 3]
-        tagged = live if len(live) <= MOST_WEIGHTS else [w for w in live if ranks[w] >= LIT][:MOST_WEIGHTS]
+        most = MOST_WEIGHTS // 3 if self.geometry.layout.in_rows else MOST_WEIGHTS
+        tagged = live if len(live) <= MOST_WEIGHTS else [w for w in live if ranks[w] >= LIT][:most]
         label = overlay.label if overlay and overlay.label else lambda wire: weight_text(weights[wire])
-        tags = {wire: WireTag(label(wire), styles[max(USED, ranks[wire])][0], ranks[wire] >= LIT) for wire in tagged}
+        tags = {wire: Tag(label(wire), styles[max(USED, ranks[wire])][0], ranks[wire] >= LIT) for wire in tagged}
         self.labels.draw_wire_tags(sketch, tags, max(10, 12 * thickness))
 
     def _draw_crowd(self, sketch: Sketch, ranks: Ints) -> None:
@@ -206,8 +206,10 @@ class NetPainter:
                     c.ink,
                 )
             self.draw_neuron(sketch, index, *style, ringed=index in fired)
-            if self.labels.named or crowded:
-                self._draw_total(sketch, moment, index, c.written if index == receiver else c.faint)
+        if self.labels.named or crowded:
+            texts = {index: self._total_text(moment, index) for index in sorted(shown, key=lambda i: i != receiver)}
+            totals = {i: Tag(text, c.written if i == receiver else c.faint) for i, text in texts.items() if text}
+            self.labels.draw_totals(sketch, totals)
 
     def _points(self, sketch: Sketch, neurons: list[int], colour: str) -> None:
         x, y = self.geometry.xy[neurons].T.copy()
@@ -218,7 +220,7 @@ class NetPainter:
     def draw_neuron(self, sketch: Sketch, index: int, fill: str, stroke: str, ink: str, ringed: bool = False) -> None:
         """Square for what is given, round for what is computed, and an octagon for halt."""
         neuron, centre, r = self.circuit.net.neurons[index], self.geometry.centre(index), self.geometry.radii[index]
-        width = min(2.0, r / 5)
+        width = min(2.0, max(r / 5, 0.8 * self.geometry.layout.folded[index]))
         if ringed:
             sketch.dot(centre, r * 1.12 + 2, None, stroke, width)
         if neuron.role in GIVEN:
@@ -231,11 +233,9 @@ class NetPainter:
             sketch.dot(centre, r, fill, stroke, width * (1.9 if neuron.role == "output" else 1))
         self.labels.draw_name(sketch, index, ink)
 
-    def _draw_total(self, sketch: Sketch, moment: Moment, index: int, colour: str) -> None:
+    def _total_text(self, moment: Moment, index: int) -> str:
         if index in moment.new:
-            text = f"{'Π' if self.circuit.wiring.multiplies[index] else 'Σ'} {signed(moment.new[index])}"
-        elif moment.old.get(index, 1) != 1 and not self.geometry.layout.folded[index]:
-            text = f"level {signed(moment.old[index])}"
-        else:
-            return
-        self.labels.draw_total(sketch, index, text, colour)
+            return f"{'Π' if self.circuit.wiring.multiplies[index] else 'Σ'} {rounded(moment.new[index])}"
+        if moment.old.get(index, 1) == 1 or self.geometry.layout.folded[index]:
+            return ""
+        return "level " * (not self.geometry.layout.in_rows) + rounded(moment.old[index])
