@@ -11,7 +11,7 @@ QUICK = {
     "slim climb": {"task": "xor", "rounds": 3},
     "slim powerplay": {"tasks": 8},
     "slim bias": {"tasks": "and, nand"},
-    "slim wires": {"layouts": 1},
+    "slim wires": {"layouts": 1, "subtasks": 2, "rounds": 2},
     "slim scale": {"neurons": 5000},
     "lab gradient": {"most_examples": 5, "epochs": 50},
     "lab occam": {"samples": 20},
@@ -25,6 +25,7 @@ QUICK = {
     "lab invariance": {"targets": "count, position", "terms": 2, "highest": 1, "longest": 8},
     "lab oeis": {"sequences": "2,4,6,8", "rounds": 1},
     "lab search-cost": {"largest": 8, "largest_control": 2, "examples": 10, "seeds": 2},
+    "lab wires": {"layouts": 1, "subtasks": 2, "rounds": 1},
     "lab prefix-code": {"episodes": 60, "seeds": 2},
 }
 

@@ -21,6 +21,7 @@ NAMES = (
     "oeis",
     "search-cost",
     "prefix-code",
+    "wires",
 )
 
 

@@ -183,7 +183,7 @@ def test_every_net_of_the_experiments_is_right_and_a_shift_pays_on_a_repeat():
     shifts = engine.slim_bias(["xor"] * 3)
     flipped, _, none = shifts.curricula
     assert flipped.levin_bits < none.levin_bits
-    for net in shifts.found() + [net for pair in engine.slim_wires(1).pairs for net in pair.nets]:
+    for net in shifts.found():
         assert all(naive.solves(graph_of(net), example, net.time_limit) for example in net.examples)
 
 

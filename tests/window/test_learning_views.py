@@ -55,15 +55,11 @@ def test_an_invented_task_opens_in_the_debugger(user):
     assert user.view.moment.answer == list(view.result.net.examples[13].outputs)
 
 
-def test_bias_shift_and_wire_cost_show_their_results(user):
+def test_bias_shift_shows_its_results(user):
     view = start(user, "Bias shift")
     user.until(lambda: view.nets.records.rowCount() >= 2)
     user.press("stop")
     assert view.chances.space.chances.max(axis=(0, 1))[1] > 0.2
-    view = start(user, "Wire cost", layouts=1)
-    user.until(lambda: "Of 5 pairs" in view.headline.text())
-    user.open_row(view.pairs, 1)
-    assert user.view.net.costs_follow_distance
 
 
 def test_a_scene_keeps_a_task_from_a_table(user):

@@ -1,65 +1,58 @@
-"""Does paying for wire make a search choose shorter wires? The same tasks, on the same scattered neurons."""
+"""Does adding Σ length × uses to a net's score gather each of its subtasks in one place?"""
 
-import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from itertools import product
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from statistics import median
 
-from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.method import Json, Method, Resources, Result
-from levinscope.engine.core.settings import seed_setting, setting
+from levinscope.engine.core.settings import read_settings, seed_setting, setting
 from levinscope.engine.core.tables import AnyTable, Column, Table, words
-from levinscope.engine.slim.edits import distance
-from levinscope.engine.slim.learning.search import NetSearch, check_state, net_at
-from levinscope.engine.slim.learning.space import Space
+from levinscope.engine.core.text import counted
+from levinscope.engine.slim.climb.results import ClimbResult
+from levinscope.engine.slim.climb.rounds import climb
+from levinscope.engine.slim.climb.settings import ClimbSettings
+from levinscope.engine.slim.learning.placing import Placed, PlacingClimber
 from levinscope.engine.slim.learning.state import SearchState
-from levinscope.engine.slim.net import Net
-from levinscope.engine.slim.tasks import net_task
+from levinscope.engine.slim.learning.subtasks import MOST_SUBTASKS, PlacedNet, joint_task, random_subtasks
+from levinscope.engine.slim.learning.wire_pairs import WirePair, pairs_summary, pairs_table
 
-TASKS = ("nand", "xor", "multiplexer", "contains11", "sequence_parity")
-COSTS: tuple[float | str, ...] = (1, "distance")
-HIDDEN = 3
-SIDE = 6
-
-Places = dict[str, tuple[float, ...]]  # by neuron
+SCORES = ("bits alone", "bits and wire")  # by whether a net pays for wire
+FEWEST_LAYOUTS = 5  # for a verdict
+USUALLY = 0.9  # the share of the layouts in which the subtasks must gather
 
 
 @dataclass(frozen=True)
 class WiresSettings:
-    layouts: int = setting(6, 1, 1000, "random placings of the neurons", limit=True)
+    layouts: int = setting(6, 1, 1000, "how many seeds, each with its own subtasks and placing", limit=True)
     seed: int = seed_setting()
-
-
-@dataclass(frozen=True)
-class WirePair:
-    task: str
-    layout: int
-    length_without_costs: float
-    length_with_costs: float
-    places: Places = field(default_factory=dict)
-    searches: tuple[SearchState, ...] = ()  # one for each of `COSTS`, unless its file kept only the lengths
-
-    def __post_init__(self) -> None:
-        if self.searches:
-            for cost, search in zip(COSTS, self.searches, strict=True):
-                check_state(_space(self.task, self.places, cost), search)
-
-    @cached_property
-    def nets(self) -> list[Net]:
-        """The one found with every wire costing 1, and the one with each costing its length."""
-        return _nets(self.task, self.places, self.searches)
+    subtasks: int = setting(4, 2, MOST_SUBTASKS, "random truth tables of three inputs, in one net")
+    rounds: int = setting(8, 1, 1000, "of each climb")
+    pinned: bool = setting(False, about="keep inputs and outputs on the sites that they were scattered to")
 
 
 @dataclass(frozen=True)
 class WiresResult(Result[WiresSettings]):
+    nets: tuple[PlacedNet, ...] = ()  # for each layout the control, and then the one that pays for wire
+    climbing: PlacedNet | None = None  # the next, as far as it has got; resuming climbs it again
+    # Only files of the earlier experiment have these. They open, but cannot be resumed.
     pairs: tuple[WirePair, ...] = ()
-    searches: tuple[SearchState, ...] = ()  # for the next pair, as far as they have got
+    searches: tuple[SearchState, ...] = ()
 
     def __post_init__(self) -> None:
-        if len(self.searches) > len(COSTS):
-            raise InputError("these results are damaged: a pair has more than two searches")
+        if self.has_pairs:
+            object.__setattr__(self, "resumable", False)
+
+    @property
+    def has_pairs(self) -> bool:
+        return bool(self.pairs or self.searches)
+
+    @property
+    def compared(self) -> list[tuple[PlacedNet, PlacedNet]]:
+        """The control and the net that pays, for each layout that has both."""
+        return list(zip(self.nets[::2], self.nets[1::2], strict=False))
 
     @property
     def table(self) -> list[dict[str, object]]:
@@ -68,85 +61,86 @@ class WiresResult(Result[WiresSettings]):
     def derived(self) -> Json:
         return {"table": self.table}
 
+    def heading(self) -> str:
+        if self.has_pairs:
+            return f"single tasks, by universal search · layouts {self.settings.layouts} · seed {self.settings.seed}"
+        return super().heading()
+
     def summary(self) -> str:
-        if not self.pairs:
-            return "No pair of nets yet."
-        free = sum(pair.length_without_costs for pair in self.pairs) / len(self.pairs)
-        paid = sum(pair.length_with_costs for pair in self.pairs) / len(self.pairs)
-        shorter = sum(pair.length_with_costs < pair.length_without_costs for pair in self.pairs)
-        longer = sum(pair.length_with_costs > pair.length_without_costs for pair in self.pairs)
+        if self.has_pairs or not (compared := self.compared):
+            return pairs_summary(self.pairs)
+        free, paid = ([net.relative_spread for net in nets] for nets in zip(*compared, strict=True))
+        gathered = sum(ours < min(1, control) for control, ours in zip(free, paid, strict=True))
+        verdict = "the claim holds" if gathered >= USUALLY * len(compared) else "the claim fails"
+        unsolved = sum(not net.best.solved for net in self.nets)
         return (
-            f"Mean wire length {paid:.1f} with costs from distance, {free:.1f} without. "
-            f"Of {len(self.pairs)} pairs, {shorter} came out shorter and {longer} longer."
-        )
+            f"A subtask's neurons lie {_with_range(paid)} as far apart as shuffled ones when wire is paid for, "
+            f"and {_with_range(free)} when it is not. Paying gathers them in {gathered} of "
+            f"{counted(len(compared), 'layout')}: {verdict if len(compared) >= FEWEST_LAYOUTS else 'too few to tell'}."
+        ) + f" {unsolved} of the {len(self.nets)} nets get an example wrong." * bool(unsolved)
 
     def progress(self) -> float:
-        return min(1, len(self.pairs) / len(TASKS) / self.settings.layouts)
+        return min(1, len(self.nets) / len(SCORES) / self.settings.layouts)
 
     def tables(self) -> Sequence[AnyTable]:
-        columns: list[Column[WirePair]] = [
-            words("Task", lambda pair: pair.task),
-            Column("Layout", lambda pair: pair.layout),
-            Column("Length without costs", lambda pair: pair.length_without_costs, "{:.2f}"),
-            Column("Length with costs", lambda pair: pair.length_with_costs, "{:.2f}"),
+        if self.has_pairs:
+            return [pairs_table(self.pairs)]
+        columns: list[Column[PlacedNet]] = [
+            Column("Seed", lambda net: net.seed),
+            words("Score", lambda net: SCORES[net.pays]),
+            Column("Spread", lambda net: net.spread, "{:.2f}"),
+            Column("Shuffled", lambda net: net.shuffled_spread, "{:.2f}"),
+            Column("Ratio", lambda net: net.relative_spread, "{:.2f}"),
+            Column("Wire used", lambda net: net.wire, "{:,.0f}"),
+            Column("Bits", lambda net: net.best.bits, "{:.1f}"),
+            Column("Hidden", lambda net: net.draft.hidden),
+            Column("Right", lambda net: net.best.train, "{:.0%}"),
         ]
-        return [Table("Pairs", self.pairs, columns, lambda pair: pair.nets[1] if pair.nets else None)]
+        return [Table("Nets", self.nets, columns, lambda net: net.net)]
 
     def has_passed(self, settings: WiresSettings) -> str:
-        begun = len(self.pairs) + bool(self.searches)
-        return "it has more layouts already" if begun > settings.layouts * len(TASKS) else ""
+        begun = len(self.nets) + bool(self.climbing)
+        return "it has more layouts already" if begun > settings.layouts * len(SCORES) else ""
 
 
-def wire_length(net: Net) -> float:
-    pos = {neuron.id: neuron.pos or () for neuron in net.neurons}
-    return round(sum(distance(pos[c.source], pos[c.target]) for c in net.connections if c.weight), 2)
-
-
-def _space(task: str, places: Places, cost: float | str) -> Space:
-    space = Space(net_task(task), HIDDEN, cost=cost, places=places)
-    space.alike = False  # both choose among all hidden neurons, so that only the cost differs
-    return space
-
-
-def _nets(task: str, places: Places, searches: Sequence[SearchState]) -> list[Net]:
-    return [net_at(_space(task, places, cost), search) for cost, search in zip(COSTS, searches, strict=False)]
+def _with_range(values: Sequence[float]) -> str:
+    return f"{median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
 
 
 def _compare(result: WiresResult, resources: Resources) -> Work[WiresResult]:
-    rng = random.Random(result.settings.seed)
-    names = {task: [neuron.name for neuron in _space(task, {}, 1).neurons] for task in TASKS}
-    for number, (layout, task) in enumerate(product(range(1, result.settings.layouts + 1), TASKS)):
-        places: Places = {name: (round(SIDE * rng.random(), 2), round(SIDE * rng.random(), 2)) for name in names[task]}
-        if number < len(result.pairs):
-            continue
-        searches = list(result.searches)
-        searches += [SearchState()] * (len(COSTS) - len(searches))
-        for side, cost in enumerate(COSTS):
-            for search in NetSearch(_space(task, places, cost), resources.threads).states(searches[side]):
-                searches[side] = search
-                yield replace(result, searches=tuple(searches))
-        free, paid = map(wire_length, _nets(task, places, searches))
-        pair = WirePair(task, layout, free, paid, places, tuple(searches))
-        result = replace(result, pairs=(*result.pairs, pair), searches=())
+    settings = result.settings
+    seeds = [(settings.seed + layout) % 2**63 for layout in range(settings.layouts)]  # the highest is followed by 0
+    climbs = product(seeds, (False, True))
+    for seed, pays in islice(climbs, len(result.nets), None):
+        subtasks = random_subtasks(settings.subtasks, seed)
+        task = joint_task(subtasks)
+        start = ClimbResult(read_settings(ClimbSettings, {"task": task, "rounds": settings.rounds, "seed": seed}))
+        with closing(climb(start, PlacingClimber(task, seed, pays, settings.pinned), resources.threads)) as work:
+            for climbed in work:
+                if isinstance(best := climbed.best, Placed) and not (result.climbing and result.climbing.best is best):
+                    result = replace(result, climbing=PlacedNet(seed, pays, subtasks, best))
+                yield result
+        assert result.climbing  # a net without hidden neurons always has room
+        result = replace(result, nets=(*result.nets, result.climbing), climbing=None)
     yield result
 
 
 def _from_format_1(data: Json) -> Json | None:
     if not (isinstance(rows := data.get("table"), list) and rows and isinstance(rows[0], dict) and "layout" in rows[0]):
         return None
-    return {"settings": {"layouts": rows[-1]["layout"]}, "pairs": rows, "finished": True, "resumable": False}
+    return {"settings": {"layouts": rows[-1]["layout"]}, "pairs": rows, "finished": True}
 
 
 WIRE_COST = Method(
     "slim wires",
     "Wire cost",
-    "measure whether paying for wire shortens it",
+    "measure whether paying for wire gathers each of a net's subtasks in one place",
     WiresSettings,
     WiresResult,
     _compare,
     explanation=(
-        "The neurons are scattered at random, and each task is solved twice: with every use costing 1, and with it "
-        "costing the wire's length. Double-click a net to step through it."
+        "One net learns several subtasks, with its neurons scattered over a lattice in three dimensions. It is "
+        "climbed twice: scored by its bits alone, and by its bits plus the length of every use of a wire."
     ),
     from_format_1=_from_format_1,
 )
