@@ -38,6 +38,7 @@ class Schedule(NamedTuple):
     seed: int
     ticks: int  # after which no more changes are tried, so that with 0 the net is only run
     temperature: float = 0.0  # at first, in bits; it falls to 0
+    sheds: bool = True  # whether changes go on once the whole batch is solved
     most_loss: float = math.inf  # in all, past which the net as given is not run further
     whole_matrix: bool = False
 
@@ -67,6 +68,8 @@ def anneal_in_world(
             for row in range(count):
                 _copy_row(batch, row, TRIED, KEPT)
             sources = _list_sources(net, batch, schedule.whole_matrix)
+            if not schedule.sheds and _solves_all(batch):
+                return change
         elif change:
             m.undo(net)
         else:
@@ -110,6 +113,14 @@ def _passes(
 def time_for(steps: int, connections: int) -> int:
     """Enough for that many steps even if each uses every connection."""
     return steps * (1 + connections)
+
+
+@jitable
+def _solves_all(batch: Batch) -> bool:
+    loss = 0.0
+    for row in range(len(batch.episodes)):
+        loss += batch.losses[KEPT, row]
+    return loss == 0
 
 
 @jitable
