@@ -7,7 +7,20 @@ from benchmark import sequences
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jobs import thread_count
 
-PARTS = ("levin", "beyond", "scale", "learning", "climb", "labs", "commands", "limits", "window", "reach", "sequences")
+PARTS = (
+    "levin",
+    "beyond",
+    "scale",
+    "learning",
+    "climb",
+    "control",
+    "labs",
+    "commands",
+    "limits",
+    "window",
+    "reach",
+    "sequences",
+)
 
 parser = ArgumentParser(prog="packaging/benchmark.sh")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")

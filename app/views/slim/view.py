@@ -63,8 +63,8 @@ class SlimView(DebuggerView):
         self.stage = Panel("Net", self.canvas, self.complaint, self.length, tools=[self.what_if.tools, *tools])
         remove = button("Remove", self.table.remove, "Remove the selected example")
         self._typing = row(Label("Inputs"), self.inputs, self.add_example, remove)
-        another = button("Next", lambda: self._choose_seed(str(self.net.world_seed + 1)), "Run the next episode")
-        self._seeding = row(Label("Seed"), self.seed, another)
+        self.next_seed = button("Next", lambda: self._choose_seed(str(self.net.world_seed + 1)), "Run the next episode")
+        self._seeding = row(Label("Seed"), self.seed, self.next_seed)
         self._examples = Panel("Examples", self.table, self.world, self._typing, self.table_row, self._seeding)
         self._timeline = Panel("Timeline", self.timeline, tools=[self.rows])
         right = Split(
