@@ -3,7 +3,7 @@
 set -euo pipefail
 . "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
-ensure_environment run
+ensure_environment benchmark --group benchmark
 ensure_qt_libraries
 command -v cc >/dev/null || install_packages gcc libc6-dev
 export CALLED_FROM="$PWD"  # files are named from there
