@@ -20,6 +20,7 @@ _LIST_START = re.compile(
 )
 _AND_SO_ON = re.compile(r'("?(…|\.\.\.)"?|\. \. \.)(?=[\s,;.\])}]{0,40}$)\.?')
 _QUESTION = re.compile(r"(?<=[\s,;…])(\?{1,3}|_{1,9})\s*$")  # as puzzles ask for the next term
+_SAVED_RESULTS = re.compile(r'\s*\{\s*"format": *\d+,\s*"kind":')
 _INNERMOST_LIST = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 _MISTYPED_NUMBER = re.compile(
     r"(?i)(?!\d+[nx]$)[-+]?\d[\d.,]* ?[a-z]{1,2}\d*|[lo]\d+|\d+-[a-z]{3}(-\d+)?|\d.* \d\d:\d\d:00"
@@ -34,6 +35,8 @@ def open_sequence(path: Path) -> list[int]:
 
 def read_sequence(text: str) -> list[int]:
     """A row, a column, a list, a bit string, or values beside their index. Titles and headers are passed over."""
+    if _SAVED_RESULTS.match(text):
+        raise InputError("these are saved results, and no sequence: open them in the window, or give their numbers")
     lines = _without_ending([_without_oeis_marks(line) for line in filled_lines(text, MOST_VALUES)])
     _refuse_more_numbers(lines, 4 * MOST_VALUES)  # which leaves room for indices
     if len(lines) == 1 and "\n" not in text.strip():

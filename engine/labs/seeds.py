@@ -22,7 +22,8 @@ class Seeded(Protocol):
 
 
 def seeds_setting(default: int = 5) -> int:
-    return setting(default, 1, 100, "how many seeds to measure, counting up from `seed`")
+    seeds: int = setting(default, 1, 100, "how many seeds to measure, counting up from `seed`")
+    return seeds
 
 
 def seeds_of(settings: Seeded) -> range:

@@ -75,6 +75,7 @@ def test_a_lone_word_of_bits(text):
         ("[[3, 1], [7, 4], [8, 9]]", "2 columns"),
         ("1,2,3\n4,5,6", "3 columns"),
         ("[1, 2, ..., 9]", "leaves numbers out"),
+        ('{"format": 2, "kind": "predict", "sequence": [1, 2]}', "saved results"),
         ("1O\n4\n9", "line 1: '1O'"),
         ("NaN,4,9", "'NaN'"),
         ("1 NaN\n2 4\n3 9", "line 1: 'NaN'"),
