@@ -27,7 +27,7 @@ FAMILIES: tuple[Family, ...] = (
     Family("algebra", solvers.propose, compiled=False),
     Family("formulas", formulas.propose),
     Family("recurrences", recurrences.propose),
-    Family("filters", also_briefer(filters.propose), slices=6),
+    Family("filters", also_briefer(filters.propose), slices=10),  # they go on finding rules the longest
     Family("folds", also_briefer(folds.propose), slices=3),
     Family("triangles", triangles.propose, slices=2),
 )
