@@ -135,6 +135,7 @@ def test_earlier_nets_are_reached_with_their_changes_marked_and_their_neurons_in
     user.keys("Right")
     change = view.canvas.change
     assert (view.place, change.added.sum(), change.dropped.sum()) == (2, 1, 2)
+    assert view.canvas.sentence == "Round 9 added 1 connection and dropped 2."
     assert "12 connections" in view.history.accessibleDescription()
     assert "87 unused inputs" in written(monkeypatch, view.canvas)
     assert (change.layout.points[neurons] == before).all()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from levinscope.app.frame.job_view import JobView
@@ -65,8 +66,8 @@ class ClimbView(JobView[ClimbSettings, ClimbResult]):
         column.addWidget(self.side, 1)
         column.addWidget(self.progress)
         self.progress.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        middle = Split(False, (self.stage, 390), (self.world_panel, 220))
-        self.fill(Split(True, (left, 265), (middle, 705), (self.figures, 290)))
+        self._middle = Split(False, (self.stage, 390), (self.world_panel, 220))
+        self.fill(Split(True, (left, 265), (self._middle, 705), (self.figures, 290)))
 
     def shown_off(self) -> list[QWidget]:
         return [self.stage, self.figures, self.world_panel]
@@ -168,6 +169,8 @@ class ClimbView(JobView[ClimbSettings, ClimbResult]):
             self.world_panel.note.clear()
             self.canvas.show_change(empty := before_any(result), anew=True)
             self.world.show_moment(at_rest(empty.circuit))
+            self._middle.setOrientation(Qt.Orientation.Vertical if self.world.is_wide else Qt.Orientation.Horizontal)
+            self._middle.reset()
         self._show_place(at_once=fresh)
 
     def _choose(self, place: int | None) -> None:

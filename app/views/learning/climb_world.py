@@ -11,6 +11,7 @@ from levinscope.engine.slim.climb.changes import episodes_of
 from levinscope.engine.slim.episode import Circuit, Episode, Status
 from levinscope.engine.slim.moment import Moment, at_rest
 from levinscope.engine.slim.net import Net
+from levinscope.engine.slim.worlds import WORLDS
 
 FRAME_MS = 40
 LEAST_FRAMES = 40  # for which a net plays before a better one takes over
@@ -32,6 +33,14 @@ class PlayingWorld(WorldPicture):
         self._compiling = BackgroundJob[bool](self, lambda _: None)
         self._timer = QTimer(self, interval=FRAME_MS)
         self._timer.timeout.connect(self._advance)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the world on show fits better under a net than beside it."""
+        if not self.moment or not (name := self.moment.episode.net.world):
+            return False
+        corners = [shape.to or (shape.x, shape.y) for shape in WORLDS[name].paint(self.moment.state.world)]
+        return max(x for x, _ in corners) > 1.5 * max(y for _, y in corners)
 
     def play(self, net: Net, at_once: bool) -> None:
         if not self._compiling.job:

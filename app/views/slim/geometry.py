@@ -27,7 +27,7 @@ class Frame:
         radius = min(LARGEST_RADIUS, area.height() / 14, math.sqrt(room.prod() / len(points)) / 3)
         border = [2 * LARGEST_IN_ROWS + 8, 64] if in_rows else [5 * radius + 8, 3.2 * radius + 44]
         scale = np.maximum(room - border, 20) / extent
-        self.scale = np.minimum(scale, MOST_STRETCH * scale.min()) * zoom
+        self.scale = (scale if in_rows else np.minimum(scale, MOST_STRETCH * scale.min())) * zoom
         middle = (points.min(axis=0) + points.max(axis=0)) / 2
         self.origin = np.array((area.center() + pan).toTuple()) - middle * self.scale
         self.radius = _radius_among(points * self.scale, min(LARGEST_RADIUS, radius * zoom))
@@ -86,7 +86,7 @@ class Geometry:
         neurons, folded = self.circuit.net.neurons, self.layout.folded
         given = np.array([neuron.role in GIVEN for neuron in neurons])
         hidden = np.array([neuron.role == "hidden" for neuron in neurons])
-        radii, most = np.zeros(len(neurons)), min(LARGEST_IN_ROWS, 0.62 * self.frame.scale.min())
+        radii, most = np.zeros(len(neurons)), min(LARGEST_IN_ROWS, 0.62 * self.frame.scale[1])
         kinds = (folded, LARGEST_FOLDED), (given & ~folded, 0.7 * most), (hidden, most), (~given & ~hidden, most)
         for kind, largest in kinds:
             if kind.any():
@@ -118,7 +118,7 @@ class Geometry:
             gaps[self.xy[:, 0] < min(start.x(), end.x()) + 1] = math.inf
         nearest = (gaps / self.radii).argmin()
         if in_a_row and abs(along.x()) < 1:  # from one output to another, in an arc that keeps off their names
-            bend = -(0.7 * length + 3 * r) if along.y() > 0 else 0.7 * length + 5.5 * r
+            bend = -(0.5 * length + 4 * r) if along.y() > 0 else 0.5 * length + 8 * r
         elif np.isfinite(gaps).sum() <= 58 and gaps[nearest] < 1.15 * self.radii[nearest]:
             dx, dy = self.xy[nearest] - self.xy[source]
             bend = 3.2 * self.radii[nearest] * (1 if bend or dx * along.y() - dy * along.x() < 0 else -1)

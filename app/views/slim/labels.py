@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF
 
 from levinscope.app.ui.picture import RIGHT, SMALLEST_TEXT, Sketch, around, text_width
-from levinscope.app.ui.theme import look
+from levinscope.app.ui.theme import font, look
 from levinscope.app.views.slim.geometry import Geometry
 from levinscope.engine.core.jit import Floats
 from levinscope.engine.core.text import counted, signed
@@ -192,6 +193,7 @@ class Labels:
             size = int(min(most, pitch - 2, max(SMALLEST_TEXT, SIDE_TEXT * room / text_width(text, SIDE_TEXT))))
             width = min(room, text_width(text, size) + 2) if size >= 7 else 0
             if width > (8 if in_rows else text_width(text, max(1, size))):
+                text = QFontMetricsF(font(size)).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
                 return Name(text, around(centre + QPointF(side * (gap + width / 2), 0), width, size + 2), size)
         if in_rows:
             return None

@@ -161,11 +161,11 @@ class NetPainter:
         members: dict[Hashable, list[int]] = defaultdict(list)
         for index in np.flatnonzero(np.isin(groups, groups[self._seen & (groups >= 0)])).tolist():
             members[self.circuit.net.neurons[index].group].append(index)
-        c = look.colours
+        c, below = look.colours, 0 if self.geometry.layout.in_rows else 15  # for the lowest member's total
         for name, neurons in members.items():
             margin = self.geometry.radii[neurons].max() + 7
             low, high = self.geometry.xy[neurons].min(axis=0), self.geometry.xy[neurons].max(axis=0)
-            box = QRectF(QPointF(*low), QPointF(*high)).adjusted(-margin, -margin - 6, margin, margin + 15)
+            box = QRectF(QPointF(*low), QPointF(*high)).adjusted(-margin, -margin - 6, margin, margin + below)
             if ((self.geometry.xy >= low) & (self.geometry.xy <= high)).all(axis=1).sum() > len(neurons):
                 for index in filter(self._seen.item, neurons):  # one frame would take in strangers
                     centre = self.geometry.centre(index)

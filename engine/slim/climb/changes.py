@@ -1,7 +1,7 @@
 """One improvement of a climb, told for people: what it added to the net before it, and what it dropped."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import count, pairwise
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from levinscope.engine.slim.climb.draft import Draft, net_of
 from levinscope.engine.slim.climb.results import ClimbResult
 from levinscope.engine.slim.episode import Circuit, Episode
 from levinscope.engine.slim.layout import Layout, in_rows
-from levinscope.engine.slim.moment import Moment, moment_at
+from levinscope.engine.slim.moment import Moment, listed, moment_at
 from levinscope.engine.slim.net import Net
 
 MOST_ROWS = 32  # of inputs in a column, since the net has the window's whole height
@@ -46,15 +46,9 @@ def change_at(result: ClimbResult, place: int) -> Change:
     sources = [{source for source, _, _ in each.scored.draft.wires} for each in history]
     drawn = [first | second for first, second in pairwise([sources[0], *sources])]
     layout = in_rows(circuit.net, drawn[:-1], MOST_ROWS)
-    deeds = [
-        _clause(verb, circuit, wires)
-        for verb, wires in (("added", added), ("dropped", dropped), ("reweighted", reweighted))
-        if wires.any()
-    ]
-    if growth := now.hidden - before.hidden:
-        deeds.insert(0, f"{'grew' if growth > 0 else 'shed'} {counted(abs(growth), 'neuron')}")
-    told = ", ".join(deeds[:-1]) + " and " * (len(deeds) > 1) + deeds[-1] if deeds else "found this net"
-    return Change(circuit, layout, added, dropped, reweighted, f"Round {history[-1].round:,} {told}.")
+    deeds = _deeds(circuit, now.hidden - before.hidden, {"added": added, "dropped": dropped, "reweighted": reweighted})
+    sentence = f"Round {history[-1].round:,} {listed(deeds) if deeds else 'found this net'}."
+    return Change(circuit, layout, added, dropped, reweighted, sentence)
 
 
 def before_any(result: ClimbResult) -> Change:
@@ -63,10 +57,16 @@ def before_any(result: ClimbResult) -> Change:
     return Change(circuit, in_rows(circuit.net), none, none, none, "The net starts with no connection.")
 
 
-def _clause(verb: str, circuit: Circuit, wires: Flags) -> str:
-    if wires.sum() > 1 or verb == "reweighted":
-        return f"{verb} {counted(int(wires.sum()), 'connection')}"
-    return f"{verb} {circuit.wire_name(int(wires.argmax()))}"
+def _deeds(circuit: Circuit, growth: int, marks: Mapping[str, Flags]) -> list[str]:
+    """A connection is named if it is the only one that changed."""
+    deeds = [f"{'grew' if growth > 0 else 'shed'} {counted(abs(growth), 'neuron')}"] if growth else []
+    counts = {verb: int(wires.sum()) for verb, wires in marks.items() if wires.any()}
+    for place, (verb, number) in enumerate(counts.items()):
+        if sum(counts.values()) == 1:
+            deeds.append(f"{verb} {circuit.wire_name(int(marks[verb].argmax()))}")
+        else:
+            deeds.append(f"{verb} {number:,}" if place else f"{verb} {counted(number, 'connection')}")
+    return deeds
 
 
 def episodes_of(net: Net) -> Iterator[Iterator[Moment]]:
