@@ -166,7 +166,7 @@ class Labels:
         rects = [name.rect for name in self.names.values() if name]
         has_levels = bool(self._geometry.circuit.net.encoding)
         rects += [self.total_rect(i) for i in self._shown.tolist() if has_levels or self._neurons[i].role not in GIVEN]
-        boxes = [(*rect.center().toTuple(), rect.width() / 2, rect.height() / 2) for rect in rects]
+        boxes = [(rect.center().x(), rect.center().y(), rect.width() / 2, rect.height() / 2) for rect in rects]
         neurons = np.column_stack([self._xy, 0.9 * self._radii, 0.9 * self._radii])
         return np.vstack([neurons, np.reshape(boxes, (-1, 4))])
 

@@ -121,7 +121,7 @@ class NetPainter:
         live = [wire for wire in reversed(ordered) if weights[wire] != 0 or len(ordered) <= MOST_WEIGHTS / 3]
         most = MOST_WEIGHTS // 3 if self.geometry.layout.in_rows else MOST_WEIGHTS
         tagged = live if len(live) <= MOST_WEIGHTS else [w for w in live if ranks[w] >= LIT][:most]
-        label = overlay.label if overlay and overlay.label else lambda wire: weight_text(weights[wire])
+        label = overlay.label if overlay and overlay.label else lambda wire: weight_text(weights.item(wire))
         tags = {wire: Tag(label(wire), styles[max(USED, ranks[wire])][0], ranks[wire] >= LIT) for wire in tagged}
         self.labels.draw_wire_tags(sketch, tags, max(10, 12 * thickness))
 
