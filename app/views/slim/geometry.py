@@ -86,7 +86,7 @@ class Geometry:
         neurons, folded = self.circuit.net.neurons, self.layout.folded
         given = np.array([neuron.role in GIVEN for neuron in neurons])
         hidden = np.array([neuron.role == "hidden" for neuron in neurons])
-        radii, most = np.zeros(len(neurons)), min(LARGEST_IN_ROWS, 0.62 * self.frame.scale[1])
+        radii, most = np.zeros(len(neurons)), min(LARGEST_IN_ROWS, *(self.frame.scale * [1.1, 0.62]))
         kinds = (folded, LARGEST_FOLDED), (given & ~folded, 0.7 * most), (hidden, most), (~given & ~hidden, most)
         for kind, largest in kinds:
             if kind.any():
