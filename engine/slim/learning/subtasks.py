@@ -92,7 +92,7 @@ class PlacedNet:
     def members(self) -> list[set[int]]:
         """For each subtask, its output and the neurons that send in its episodes. The bias is no subtask's."""
         turns = np.array([trial.turns for trial in last(trials(Circuit(self._unplaced)))])
-        sent = turns.reshape(len(self.subtasks), len(VECTORS), -1).any(axis=1)
+        sent = [its.sum(axis=0) for its in np.split(turns, len(self.subtasks))]
         first_output = frame_of(self.task).first_output
         return [{*np.flatnonzero(row).tolist(), first_output + number} - {0} for number, row in enumerate(sent)]
 

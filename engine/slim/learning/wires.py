@@ -71,7 +71,9 @@ class WiresResult(Result[WiresSettings]):
             return pairs_summary(self.pairs)
         free, paid = ([net.relative_spread for net in nets] for nets in zip(*compared, strict=True))
         gathered = sum(ours < min(1, control) for control, ours in zip(free, paid, strict=True))
-        verdict = "the claim holds" if gathered >= USUALLY * len(compared) else "the claim fails"
+        verdict = (
+            "the claim holds" if gathered >= USUALLY * len(compared) else f"under {USUALLY:.0%}, so the claim fails"
+        )
         unsolved = sum(not net.best.solved for net in self.nets)
         return (
             f"A subtask's neurons lie {_with_range(paid)} as far apart as shuffled ones when wire is paid for, "
