@@ -24,9 +24,9 @@ from levinscope.engine.slim.tasks import NetTask
 from levinscope.engine.slim.worlds import WORLDS
 
 FIRST_TRAINING, FIRST_TEST = 10**9, 2 * 10**9  # seeds; those that someone is likely to type are unseen too
-STAGES = (12, 32, 128, 500)  # the training episodes in the first rounds, and from then on
-FRESH, HARD = 6, 3  # episodes in a batch
-FIRST_TICKS, MOST_TICKS = 25_000, 2_000_000  # in a turn
+STAGES = (16, 32, 128, 500)  # the training episodes in the first rounds, and from then on
+FRESH, HARD = 6, 3  # the most episodes of each kind in a batch
+FIRST_TICKS, MOST_TICKS = 40_000, 2_000_000  # in a turn
 TEMPERATURE = 5.0  # in bits
 PATIENCE = 25  # turns without solving a batch, after which a chain begins again
 SPARE = 2  # hidden neurons that a turn may grow
@@ -54,7 +54,7 @@ class WorldClimber(Climber):
         draft, hard = chain.draft, [episode for episode in hard if 0 <= episode < count]  # kernels check no bounds
         if idle >= PATIENCE or self._returns_to_best(turn):
             draft, idle = best.draft if best and best.solved else Draft(), 0
-        episodes = np.array([*hard, *chance.permutation(count)[:FRESH]], np.int64)
+        episodes = np.array([*hard, *chance.permutation(count)[: min(FRESH, 2 + turn.round)]], np.int64)
         ticks = min(MOST_TICKS, FIRST_TICKS * (turn.round + 1) ** 2)
         schedule = Schedule(turn.seed, ticks, TEMPERATURE, stages_left == 0, whole_matrix=self.whole_matrix)
         losses, effort = self._run(net := self._mutable(draft), starts, episodes, schedule)
