@@ -72,12 +72,12 @@ class Ballot:
         return sorted(values, key=lambda each: -each.probability)[:MOST_VALUES]
 
     def _doubt(self, program: Confirmed) -> float:
-        """1 / (2 + k²), where k is how many terms' worth of bits the program saves."""
+        """2 / (4 + k²), where k is how many terms' worth of bits the program saves."""
         data = self._listing_bits
         if not math.isfinite(data):
             data = sum(map(number_bits, self._sequence))
         terms_saved = len(self._sequence) * max(0, 1 - program.bits / data) if self._programs[program] else 0
-        return 1 / (2 + terms_saved**2)
+        return 2 / (4 + terms_saved**2)
 
     def _explanations(self, programs: Sequence[Confirmed], mass_bits: float) -> list[Explanation]:
         """One for each group of programs, but for those that look like an earlier one as far as they are shown."""
