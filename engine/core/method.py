@@ -109,7 +109,7 @@ class Method(Generic[S, R]):
     # Whether it resumes by doing its work again. Meanwhile it yields the result that it was given, and `seconds` wait.
     repeats_work: bool = False
     from_format_1: Callable[[Json], Json | None] | None = None  # today's JSON, or None if that is not its own
-    from_other_kinds: Mapping[str, Callable[[Json], Json]] = field(default_factory=dict)  # for methods that it replaced
+    from_other_kinds: Mapping[str, Callable[[Json], Json]] = field(default_factory=dict)  # for what it replaced
 
     @property
     def fields(self) -> dict[str, Setting]:

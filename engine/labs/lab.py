@@ -1,33 +1,28 @@
 """What a lab is: a method whose result is points on charts, and findings that are computed from them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
+from levinscope.engine.core.errors import InputError, whole
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.method import Json, Method, Resources, Result, S
-from levinscope.engine.core.settings import seed_setting, setting, settings_of
+from levinscope.engine.core.settings import read_settings, seed_setting, setting, settings_of
 from levinscope.engine.core.tables import AnyTable, Column, Table, words
+from levinscope.engine.labs import unversioned
+from levinscope.engine.labs.plot import Plot
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import task
 
 __all__ = ["Lab", "LabResult", "Plot", "Report", "Row", "seed_setting", "setting"]
 
-
-class Plot(NamedTuple):
-    title: str
-    x_label: str
-    y_label: str
-    log_x: bool = False
-    log_y: bool = False
-    names: tuple[str, ...] = ()  # for the places 0, 1, … on the x axis
-    listed: bool = False  # whether the places 0, −1, … on the y axis are named, by the labels of the rows nearest
-    series: tuple[str, ...] = ()  # scatters that take the first colours and marks, whichever is measured first
+EARLIER = "An earlier version of this experiment made these results."
 
 
 class Row(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -118,13 +113,33 @@ class LabResult(Result[S]):
     table: tuple[Row, ...] = ()
     findings: tuple[str, ...] = ()
     state: Json = field(default_factory=dict)
+    plots: tuple[Plot, ...] = ()  # kept with the points, so that they can be drawn whatever becomes of the lab
+    version: int = 0  # of the lab, when the file was written
+    # If an earlier version made the points, these are its settings, and `settings` holds those that still apply.
+    earlier_settings: Json | None = None
 
     @property
     def report(self) -> Report:
         return Report(self.table, self.findings, self.state)
 
+    def heading(self) -> str:
+        if self.earlier_settings is None:
+            return super().heading()
+        told = (f"{name.replace('_', ' ')} {_text(value)[:60]}" for name, value in self.earlier_settings.items())
+        return " · ".join(["an earlier version", *told])
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        found = self.findings or (f"{len(self.table):,} points so far.",)
+        return found if self.earlier_settings is None else (EARLIER, *found)
+
     def summary(self) -> str:
-        return " ".join(self.findings) or f"{len(self.table):,} points so far."
+        return " ".join(self.sentences)
+
+    def obstacle_to(self, settings: S) -> str:
+        if self.earlier_settings is not None:
+            return "an earlier version of the experiment made it"
+        return super().obstacle_to(settings)
 
     def tables(self) -> Sequence[AnyTable]:
         columns: list[Column[Row]] = [
@@ -149,6 +164,13 @@ class LabResult(Result[S]):
         return [program for row in self.table if (program := row.opened)]
 
 
+def _text(value: object, between: str = "; ") -> str:
+    """A setting from JSON, whose domain may be gone."""
+    if isinstance(value, list):
+        return between.join(_text(item, ",") for item in value)
+    return " ".join(str(value).split()) or "none"
+
+
 @dataclass(frozen=True)
 class Lab:
     title: str
@@ -159,6 +181,7 @@ class Lab:
     experiment: Callable[..., Work[Report]]
     resumes: bool = False
     threaded: bool = False  # whether the experiment also takes `threads`, by that name
+    version: int = 1  # raise it when the settings, the plots or the meaning of the points change after a release
     name: str = ""  # that of its file, which `lab_named` fills in
 
     @cached_property
@@ -172,10 +195,12 @@ class Lab:
             self._run,
             self.look_for,
             from_format_1=self._from_format_1,
+            from_other_kinds={f"lab {self.name}": self._from_any_version},
         )
 
     def _run(self, start: LabResult[object], resources: Resources) -> Work[LabResult[object]]:
         """A lab that does not resume takes under a minute, so it begins again, out of sight until it has caught up."""
+        start = replace(start, plots=self.plots, version=self.version)
         resumed = self.resumes and start.state
         result, behind = start, not resumed
         earlier = (start.report if resumed else Report(),) if self.resumes else ()
@@ -188,6 +213,30 @@ class Lab:
         yield replace(result, state={})
 
     def _from_format_1(self, data: Json) -> Json | None:
-        """It did not name its lab, but no two labs have the same settings."""
-        ours = "findings" in data and set(data.get("settings", ())) == set(settings_of(self.settings))
-        return data if ours else None
+        ours = "findings" in data and set(data.get("settings", ())) == unversioned.SETTINGS.get(self.name)
+        return data | {"kind": f"lab {self.name}"} if ours else None
+
+    def _from_any_version(self, data: Json) -> Json:
+        """What an earlier version measured is kept as it is, to be shown but not resumed."""
+        version = whole(data.get("version", 0), "version", 0, 10**9)
+        if version > self.version:
+            raise InputError("these results are from a newer Levinscope")
+        if version == self.version or not isinstance(data["settings"], dict):
+            return data
+        return data | {
+            "settings": self._still_accepted(data["settings"]),
+            "earlier_settings": data.get("earlier_settings") or data["settings"],
+            "plots": data.get("plots") or msgspec.to_builtins(unversioned.PLOTS.get(self.name, self.plots)),
+            "version": self.version,
+            "resumable": False,
+            "state": {},
+        }
+
+    def _still_accepted(self, earlier: Json) -> Json:
+        """As many of an earlier version's settings as today's takes."""
+        kept: Json = {}
+        for name in settings_of(self.settings):
+            with suppress(InputError):
+                read_settings(self.settings, more := kept | {name: earlier.get(name)})
+                kept = more
+        return kept

@@ -5,11 +5,9 @@ import naive
 import numpy as np
 import pytest
 from quick import QUICK
-from samples import DATA
 
 from levinscope.engine import InputError
 from levinscope.engine.core.jobs import last
-from levinscope.engine.documents import open_document
 from levinscope.engine.labs import function_map, gradient, grokking, hierarchy, kraft, lab_named, occam, parity, regret
 from levinscope.engine.labs.network import Network
 
@@ -144,17 +142,6 @@ def test_test_accuracy_rises_long_after_training_accuracy():
 def test_bad_settings_are_refused(name, typed, cause):
     with pytest.raises(InputError, match=cause):
         lab_named(name).method.read_settings(typed)
-
-
-@pytest.mark.parametrize("name", ["kraft", "parity", "hierarchy", "grokking"])
-def test_what_the_first_release_printed_opens_and_is_measured_again_alike(name):
-    stored = open_document(DATA / "format1" / f"lab-{name}.json")
-    again = last(lab_named(name).method.work(stored.settings))
-    assert [(row.series, row.x, row.program) for row in stored.table] == [
-        (row.series, row.x, row.program) for row in again.table
-    ]
-    if name == "kraft":  # the others train in single precision, whose rounding differs between processors
-        assert (stored.findings, stored.found()[0]) == (again.findings, again.found()[0])
 
 
 @pytest.mark.parametrize("name", ["parity", "hierarchy", "grokking"])

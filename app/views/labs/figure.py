@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from levinscope.app.ui.chart import Chart
 from levinscope.app.ui.theme import font, look
-from levinscope.engine.labs.lab import Lab, Plot, Report, Row
+from levinscope.engine.labs.lab import Plot, Report, Row
 
 MEASURED = ("read", "written", "next", "label", "alarm")
 THEORIES = ("faint", "ink")
@@ -112,12 +113,12 @@ class Figure(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def begin(self, lab: Lab) -> None:
+    def begin(self, plots: Sequence[Plot]) -> None:
         for chart in self.charts.values():
             self._grid.removeWidget(chart)
             chart.hide()
             chart.deleteLater()
-        self.charts = {plot.title: LabChart(plot) for plot in lab.plots}
+        self.charts = {plot.title: LabChart(plot) for plot in plots}
         for index, chart in enumerate(self.charts.values()):
             alone = index + 1 == len(self.charts) and index % 2 == 0
             chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

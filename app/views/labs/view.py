@@ -10,7 +10,7 @@ from levinscope.app.ui.widgets import Label, Panel, drop_down
 from levinscope.app.views.labs.figure import Figure
 from levinscope.engine.core.errors import one_of
 from levinscope.engine.documents import Document
-from levinscope.engine.labs import NAMES, lab_named
+from levinscope.engine.labs import NAMES, lab_named, unversioned
 from levinscope.engine.labs.lab import LabResult
 from levinscope.engine.methods import method_of
 
@@ -40,7 +40,7 @@ class LabsView(JobView[object, LabResult[object]]):
     def show_result(self, result: LabResult[object], fresh: bool) -> None:
         if fresh:
             self.stage.title.setText(self.lab.title)
-            self.figure.begin(self.lab)
+            self.figure.begin(result.plots or self.lab.plots)
         self.figure.show_report(result.report)
 
     def show_document(self, document: Document) -> None:
@@ -53,7 +53,9 @@ class LabsView(JobView[object, LabResult[object]]):
 
     def show_scene_settings(self, texts: Mapping[str, str]) -> None:
         self._use(one_of(texts.get("lab", NAMES[0]), "lab", NAMES))
-        super().show_scene_settings({name: text for name, text in texts.items() if name != "lab"})
+        gone = unversioned.SETTINGS.get(self.lab.name, set()) - set(self.method.fields)  # older lessons name these
+        ours = {name: text for name, text in texts.items() if name.replace(" ", "_") not in {"lab", *gone}}
+        super().show_scene_settings(ours)
         self.refresh()
 
     def _chosen(self) -> None:
