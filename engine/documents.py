@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from levinscope.engine.core import result_files
+from levinscope.engine.core import files, result_files
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.files import Kind, json_values, naming, read_text, with_line_feeds, write_file
 from levinscope.engine.core.grid import open_grid
 from levinscope.engine.core.method import AnyResult, Result
 from levinscope.engine.core.sequences import read_sequence
-from levinscope.engine.lessons import Lesson, is_lesson, read_lesson
+from levinscope.engine.lessons import Lesson, is_lesson, lesson_text, read_lesson
+from levinscope.engine.lessons.files import with_folder
 from levinscope.engine.machine import program, sets
 from levinscope.engine.machine.json_programs import programs_in
 from levinscope.engine.machine.program import Program, read_program
@@ -60,6 +61,7 @@ SUFFIXES = {
     ".graphml": Kind.NET,
     ".xlsx": Kind.SEQUENCE,
 }
+MOST_BYTES_OF = {".lsp": program.MOST_BYTES, ".lesson": files.MOST_BYTES}
 TABLES = (".csv", ".tsv")
 JSON_OBJECTS = re.compile(r'\s*+(\[\s*+)?\{\s*+"')
 OUR_HEADER = re.compile(r"\.format\s")
@@ -73,13 +75,13 @@ def open_document(path: Path, wanted: Kind | None = None) -> Document:
     if suffix == sets.SUFFIX:
         return sets.open_set(path)
     with naming(path):
-        text = read_text(path, program.MOST_BYTES if suffix == ".lsp" else formats.MOST_BYTES)
+        text = read_text(path, MOST_BYTES_OF.get(suffix, formats.MOST_BYTES))
         if JSON_OBJECTS.match(text):  # results and nets may have been saved under any name
             return _from_json(text)
         if suffix == ".lsp":
             return read_program(text)
         if suffix == ".lesson":
-            return read_lesson(text)
+            return with_folder(read_lesson(text), path.parent)
         if suffix == ".graphml":
             return formats.from_graphml(text.strip())
         if OUR_HEADER.match(text):
@@ -142,7 +144,7 @@ def document_text(document: Saveable, suffix: str) -> str:
     if isinstance(document, Net):
         return formats.net_file_text(document, suffix)
     if isinstance(document, Lesson):
-        return str(document)
+        return lesson_text(document)
     from levinscope.engine.methods import method_of
 
     return result_files.result_text(method_of(document), document)

@@ -1,6 +1,6 @@
 """A view's state as a scene of a lesson, and back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -9,6 +9,8 @@ from levinscope.app.frame.job_view import JobView
 from levinscope.app.frame.stepped_view import SteppedView
 from levinscope.app.frame.view import DebuggerView, View, title_of
 from levinscope.app.frame.workspace import Workspace
+from levinscope.app.lessons.own_files import document_in, settings_with_files
+from levinscope.app.ui.rich_text import NO_FILES
 from levinscope.assets import examples
 from levinscope.engine.core.errors import InputError, one_of
 from levinscope.engine.core.text import read_count
@@ -18,6 +20,7 @@ from levinscope.engine.lessons import FORK, Lesson, Scene, fork_settings, forks_
 OWN = (
     "view",
     "example",
+    "open",
     "step",
     "start",
     "clicks",
@@ -50,14 +53,25 @@ def capture(workspace: Workspace, title: str, text: str) -> Scene:
     return Scene(title, text, state | {"start": start})
 
 
-def play(workspace: Workspace, files: Files, scene: Scene, complain: Callable[[InputError], object] = _refuse) -> bool:
-    """False if the user would rather keep their unsaved work.
+def play(
+    workspace: Workspace,
+    files: Files,
+    scene: Scene,
+    complain: Callable[[InputError], object] = _refuse,
+    own_files: Mapping[str, bytes] = NO_FILES,
+) -> bool:
+    """False if the user would rather keep their unsaved work. `own_files` are the lesson's.
 
     A fork far into a run is made after this returns, so a fork that fails goes to `complain`.
     """
     state, forks = scene.state, forks_in(scene.state)
     view = workspace.switch_to(one_of(state["view"], "view", workspace.pages))
-    if "example" in state or scene.document is not None:
+    if "open" in state:
+        if not files.show(document_in(own_files, state["open"], view.wants), scene.title):
+            return False
+        if isinstance(view, JobView) and view.content and "start" not in state:
+            return True  # results bring their settings, and need no search
+    elif "example" in state or scene.document is not None:
         if not files.show(*_document(view, scene)):
             return False
     elif isinstance(view, JobView):
@@ -65,7 +79,8 @@ def play(workspace: Workspace, files: Files, scene: Scene, complain: Callable[[I
             return False
         view.stop()
         view.mark_saved()
-    view.show_scene_settings({name: text for name, text in state.items() if not (name in OWN or FORK.fullmatch(name))})
+    settings = {name: text for name, text in state.items() if not (name in OWN or FORK.fullmatch(name))}
+    view.show_scene_settings(settings_with_files(view, settings, own_files))
     if forks and not isinstance(view, Forking):
         raise InputError(f"the {state['view']} view takes no fork setting")
     if isinstance(view, DebuggerView):

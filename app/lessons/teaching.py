@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QMenu
 
 from levinscope.app.frame.job_view import JobView
@@ -13,37 +14,42 @@ from levinscope.app.frame.workspace import Workspace
 from levinscope.app.lessons import scenes
 from levinscope.app.lessons.presenting import Presenting
 from levinscope.app.ui.form import Form
-from levinscope.app.ui.widgets import Complaint, Label, Panel, button, menu_text
+from levinscope.app.ui.rich_text import RichText
+from levinscope.app.ui.theme import look
+from levinscope.app.ui.widgets import Complaint, Panel, button, menu_text
 from levinscope.assets import examples
 from levinscope.engine.core.errors import InputError
-from levinscope.engine.core.files import naming, read_text, write_file
+from levinscope.engine.core.files import read_text
 from levinscope.engine.core.text import read_count
-from levinscope.engine.lessons import SUFFIX, Lesson, read_lesson
+from levinscope.engine.lessons import SUFFIX, Lesson, Scene, open_lesson, read_lesson, save_lesson
 
 MOST_DROPPED = 300  # seconds of a scene's own search that a turn of the page may drop unasked
+STRIP_SHARE = 0.26  # of the window's height, which the text may take above a view
 
 
 class Teaching(Panel):
     def __init__(self, workspace: Workspace, files: scenes.Files, presenting: Presenting) -> None:
-        self.text, self.complaint = Label(style="lesson", wrap=True), Complaint()
+        self.text, self.complaint = RichText("The scene's text"), Complaint()
         self.previous = button("◀", partial(self.turn, -1), "Previous scene")
         self.next = button("▶", partial(self.turn, 1), "Next scene")
         self.again = button("Back to the scene", partial(self.turn, 0))
-        tools = [self.again, self.previous, self.next, button("Close", self.leave, "Close the lesson")]
-        super().__init__("", self.text, self.complaint, tools=tools)
+        self._tools = [self.again, self.previous, self.next, button("Close", self.leave, "Close the lesson")]
+        super().__init__("", self.text, self.complaint, tools=self._tools)
         self._workspace, self._files, self._presenting = workspace, files, presenting
         self.lesson: Lesson | None = None
         self.path: Path | None = None  # of a lesson of the user's own
         self.index = self._clicks = self._clicked = 0
         self._started: tuple[View, object] | None = None
+        self.is_slide = False  # whether a scene of text alone has taken the view's place
+        self._was_presenting = presenting.on
+        workspace.switched.connect(self._follow_workspace)
+        look.changed.connect(self._arrange)
         self.hide()
 
     def list_lessons(self, menu: QMenu) -> None:
         for path in examples("lessons").values():
             title = menu_text(read_lesson(read_text(path)).title)
-            menu.addAction(title).triggered.connect(
-                lambda _=False, path=path: self.begin(read_lesson(read_text(path)), None)
-            )
+            menu.addAction(title).triggered.connect(lambda _=False, path=path: self.begin(open_lesson(path), None))
 
     def begin(self, lesson: Lesson, path: Path | None) -> None:
         if self._play(lesson, 0):
@@ -52,6 +58,8 @@ class Teaching(Panel):
     def leave(self) -> None:
         self._stop_its_search()
         self.lesson, self.path, self._presenting.also = None, None, []
+        self.is_slide = False
+        self._arrange()
         self.hide()
         self._workspace.bring_up(self._workspace.view)
 
@@ -61,9 +69,10 @@ class Teaching(Panel):
 
     def click(self, direction: int) -> None:
         """A presenter's clicker. It steps, and in a lesson turns the page at either end of the scene's own clicks."""
-        move = self._move(direction)
+        move = None if self.is_slide else self._move(direction)
         if self.lesson and not (move and 0 <= self._clicked + direction <= self._clicks):
-            self.turn(direction)
+            if not self.text.scroll_page(direction):
+                self.turn(direction)
         elif move:
             self._clicked += direction
             move()
@@ -82,14 +91,17 @@ class Teaching(Panel):
         scene, clicks = lesson.scenes[index], 0
 
         def complain(error: InputError) -> None:
-            self.complaint.say(f"The scene at line {scene.line}: {error}")
+            self._complain(scene, error)
 
         self.complaint.say()
         self._stop_its_search()
         earlier_jobs = [view.job for view in self._workspace.views.values() if isinstance(view, JobView)]
         self._presenting.also = [title.strip().lower() for title in scene.state.get("also", "").split(",")]
         try:
-            if not scenes.play(self._workspace, self._files, scene, complain):
+            if scene.is_text_alone:
+                if self._workspace.transport:
+                    self._workspace.transport.pause()
+            elif not scenes.play(self._workspace, self._files, scene, complain, lesson.files):
                 return False
             clicks = read_count(scene.state.get("clicks", "0"), "clicks")
         except InputError as error:
@@ -115,11 +127,10 @@ class Teaching(Panel):
             path = self.path or self._files.ask_path("Save the lesson", Path("lesson" + SUFFIX), f"Lessons (*{SUFFIX})")
             if not path:
                 raise InputError("the scene needs a lesson file to go into")
-            with naming(path):  # the file may have been edited by hand meanwhile, so it is only added to
-                old = read_text(path) if self.path and path.exists() else str(self.lesson or Lesson(path.stem, ()))
-                text = f"{old.rstrip()}\n\n{scene}"
-                lesson = read_lesson(text)
-            write_file(path, text)
+            # The file may have been edited by hand meanwhile.
+            old = open_lesson(path) if self.path and path.exists() else self.lesson or Lesson(path.stem)
+            save_lesson(path, old.inserting(len(old.scenes), scene))
+            lesson = open_lesson(path)
             self.lesson, self.path, self.index, self._clicks = lesson, path, len(lesson.scenes) - 1, 0
             self._clicked = 0
             self._show_scene()
@@ -132,7 +143,43 @@ class Teaching(Panel):
         self.show()
         self.title.setText(scene.title)
         self.note.setText(f"{self.lesson.title} · {self.index + 1} of {count}")
-        self.text.setText("\n".join(" ".join(paragraph.split()) for paragraph in scene.text.split("\n\n")))
+        self.text.show_text(scene.text, self.lesson.files)
+        self.text.scroll_to_top()
+        if self.text.problems and not self.complaint.text():
+            self._complain(scene, "; ".join(self.text.problems[:3]))
+        self.is_slide = scene.is_text_alone
+        self.window().installEventFilter(self)
+        self._arrange()
         self.previous.setEnabled(self.index > 0)
         self.next.setEnabled(self.index + 1 < count)
         self._workspace.changed.emit()
+
+    def _complain(self, scene: Scene, problem: object) -> None:
+        self.complaint.say(f"The scene at line {scene.line}: {problem}" if scene.line else f"This scene: {problem}")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
+
+    def _follow_workspace(self) -> None:
+        """A view that the lecturer asks for comes out from behind a slide. Presenting only brings up the same again."""
+        self.is_slide &= self._was_presenting != self._presenting.on
+        self._was_presenting = self._presenting.on
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """As a strip above the view, or as a slide in its place."""
+        window, slide = self.window(), self.is_slide
+        for tool in self._tools:
+            tool.setVisible(not self._presenting.on)
+        if self._workspace.isHidden() != slide and self._workspace.parentWidget():
+            self._workspace.setHidden(slide)
+        side, top = (window.width() // 22, window.height() // 30) if slide else (10, 7)
+        title_size = max(look.px(15), min(window.width() // 31, window.height() // 17) if slide else 0)
+        self.title.setStyleSheet(f"font-size: {title_size}px")
+        self.title.setWordWrap(self.title.fontMetrics().horizontalAdvance(self.title.text()) > window.width() * 0.55)
+        if layout := self.layout():
+            layout.setContentsMargins(side, top, side, top)
+            layout.setSpacing(window.height() // 40 if slide else 5)
+        self.text.fill(slide, 0 if slide else round(window.height() * STRIP_SHARE))

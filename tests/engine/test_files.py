@@ -13,7 +13,7 @@ from levinscope.engine.core.files import Kind
 from levinscope.engine.core.method import Result
 from levinscope.engine.core.sequences import read_sequence
 from levinscope.engine.documents import Programs, open_document, read_document, save_document
-from levinscope.engine.lessons import Lesson, Scene, read_lesson
+from levinscope.engine.lessons import Lesson, Scene, lesson_text, read_lesson
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import task
@@ -43,7 +43,7 @@ def test_a_stored_sample_of_each_format_opens_and_a_newer_one_is_refused(name, t
 
 def test_a_lesson_is_saved_whole_whatever_its_text():
     scene = Scene("A", "## not a scene\n> nor: this\n```\n\\ x", {"view": "Machine"}, "# ```\nSTOP\n")
-    assert read_lesson(str(Lesson("T", (scene, scene)))) == Lesson("T", (scene, scene))
+    assert read_lesson(lesson_text(Lesson("T", (scene, scene)))) == Lesson("T", (scene, scene))
 
 
 def use(document):

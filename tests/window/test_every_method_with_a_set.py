@@ -11,7 +11,7 @@ from levinscope.app.lessons import scenes
 from levinscope.engine.core.jobs import last
 from levinscope.engine.core.method import Resources
 from levinscope.engine.documents import open_document, save_document
-from levinscope.engine.lessons import Lesson, read_lesson
+from levinscope.engine.lessons import Lesson, lesson_text, read_lesson
 from levinscope.engine.machine.sets import read_set
 from levinscope.engine.methods import every_method
 
@@ -50,7 +50,7 @@ def test_the_set_goes_wherever_the_results_go(method, user, tmp_path, capsys):
     user.keys("Ctrl+O")
     view = user.view
     assert view.result == result and view.form.read() == result.settings and not shell.grab().isNull()
-    scene = read_lesson(str(Lesson("T", (scenes.capture(shell.workspace, "A", "B"),)))).scenes[0]
+    scene = read_lesson(lesson_text(Lesson("T", (scenes.capture(shell.workspace, "A", "B"),)))).scenes[0]
     shell.documents.show(method.result(method.read_settings(quick_settings(method))), "Other")
     assert scenes.play(shell.workspace, shell.documents, scene)
     assert view.form.read() == result.settings

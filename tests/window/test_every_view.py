@@ -8,7 +8,7 @@ from levinscope.app.lessons import scenes
 from levinscope.app.shell.window import Shell
 from levinscope.app.views.pages import page_of
 from levinscope.engine.core.settings import texts_of
-from levinscope.engine.lessons import Lesson, read_lesson
+from levinscope.engine.lessons import Lesson, lesson_text, read_lesson
 from levinscope.engine.methods import every_method
 
 
@@ -42,7 +42,7 @@ def test_results_are_guarded_saved_recovered_and_captured(method, user, tmp_path
     user.will_answer(tmp_path / "results.json")
     user.keys("Ctrl+S")
     assert not view.modified
-    scene = read_lesson(str(Lesson("T", (scenes.capture(shell.workspace, "A", "B"),)))).scenes[0]
+    scene = read_lesson(lesson_text(Lesson("T", (scenes.capture(shell.workspace, "A", "B"),)))).scenes[0]
     shell.documents.show(method.result(method.read_settings(method.first_example)), "Other")
     assert scenes.play(shell.workspace, shell.documents, scene)
     assert texts_of(view.form.read()) == texts_of(settings)

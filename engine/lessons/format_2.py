@@ -1,6 +1,6 @@
 """Brings the scenes of a format 2 lesson up to date. Predict only enumerated, and Simpler was a view of its own."""
 
-from levinscope.engine.lessons_format_1 import plain_name
+from levinscope.engine.lessons.format_1 import plain_name
 
 PREDICT = {"sequence": "1, 2", "max_length": "11", "gradual": "yes"}  # what a scene had unless it said otherwise
 SIMPLER = {"first": "01010101", "second": "00101101", "primitives": "output"}
