@@ -94,6 +94,18 @@ def test_the_bits_after_a_walk_are_those_of_the_net_worked_out_afresh(inputs, ou
     assert anneal_layers(sample, afresh, w.walk_of(0, 60), 0) == pytest.approx((net, mistakes), abs=1e-6)
 
 
+@pytest.mark.parametrize("inputs", ["words", "numbers", "both"])
+def test_the_softmaxs_denominator_stays_true_from_visit_to_visit(inputs):
+    sample, layers, _ = hot_layers(random_task(inputs, "four classes", 5), 5)
+    walk, known = w.walk_of(5, 60), 0
+    for _ in range(200):
+        anneal_layers(sample, layers, walk, int(walk.counts[w.WORK]) + 1)
+        if walk.counts[w.MASS_KNOWN]:
+            scores, known = 2 ** (layers.sharpness[0] / 4) * slow_totals(sample, layers), known + 1
+            assert walk.log_mass == pytest.approx(np.logaddexp.reduce(scores), abs=1e-8)
+    assert known > 30
+
+
 @pytest.mark.parametrize(("inputs", "outputs"), KINDS)
 def test_a_cold_walk_never_lengthens_the_description(inputs, outputs):
     """Moves are priced by differences, and the sum here by the whole code. Without spare neurons none is sown."""

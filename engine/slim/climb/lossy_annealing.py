@@ -22,6 +22,7 @@ def anneal_layers(sample: Sample, layers: Layers, walk: Walk, until: int) -> tup
     """Visits neurons at random until the walk has done so much work. Gives the bits of the net and of its mistakes."""
     outputs, hidden = len(sample.wanted), len(layers.fan_out)
     if not walk.counts[w.WORK]:
+        walk.counts[w.MASS_KNOWN] = False
         for target in range(outputs + hidden - 1, -1, -1):
             layered.sum_up(sample, layers, target)
             for example in range(len(walk.odds) if target >= outputs else 0):
@@ -44,6 +45,7 @@ def _visit_hidden(sample: Sample, layers: Layers, walk: Walk, neuron: int) -> No
     """Tunes a neuron of the net, or fits an unused one to what the net gets wrong and keeps it if it shows promise."""
     new, output = layers.fan_out[neuron] == 0, w.pick(walk, len(sample.wanted))
     net = mistakes = shift = 0.0
+    walk.counts[w.MASS_KNOWN] = False
     if new:
         net, mistakes = _measure(sample, layers, walk)
         shift = sow(sample, layers, walk, neuron, output)
@@ -76,6 +78,7 @@ def _change_sharpness(sample: Sample, layers: Layers, walk: Walk) -> None:
 def _rescale(sample: Sample, layers: Layers, walk: Walk, steps: float, scale: float) -> None:
     """Sharpens by so many steps, and makes the outputs' weights a multiple of their former ones."""
     layers.sharpness[0] += steps
+    walk.counts[w.MASS_KNOWN] = False
     for output in range(len(sample.wanted)):
         layers.bias[output] = sample.grid * (math.floor(layers.former[output, -1] * scale / sample.grid) + 0.5)
         for source in range(layers.weight.shape[1]):

@@ -47,6 +47,8 @@ def tune_output(sample: Sample, layers: Layers, walk: Walk, output: int, moves: 
         else:
             set_output_weight(sample, layers, output, solved, weights[solved] - step)
             set_output_weight(sample, layers, output, nudged, weights[nudged] - nudge)
+    if sample.grouped:
+        _note_mass(layers, walk, output, sharpness)
 
 
 @jitable
@@ -57,16 +59,39 @@ def _is_there(sample: Sample, layers: Layers, source: int) -> bool:
 @jitable
 def _find_odds(sample: Sample, layers: Layers, walk: Walk, output: int, sharpness: float) -> None:
     """The log-odds of an output: against all its rivals together in a group, and otherwise against silence."""
-    rivals = len(sample.wanted) if sample.grouped else 0
+    summed = 0
     for example in range(len(walk.odds)):
-        top, mass = -math.inf, 0.0
-        for rival in range(rivals):
-            top = top if rival == output else max(top, layers.total[rival, example])
-        for rival in range(rivals):
-            mass += 0.0 if rival == output else math.exp(sharpness * (layers.total[rival, example] - top))
-        against = sharpness * top + math.log(mass) if rivals else 0.0
-        walk.odds[example] = sharpness * layers.total[output, example] - against
-    w.charge(walk, 1 + w.SLOW_PASS * rivals)
+        odds = sharpness * layers.total[output, example]
+        log_chance = odds - walk.log_mass[example]
+        # The rivals have what the output leaves of the mass. That difference is precise only if they have most of it.
+        if walk.counts[w.MASS_KNOWN] and log_chance < -math.log(2.0):
+            odds = log_chance - math.log(1 - math.exp(log_chance))
+        elif sample.grouped:
+            odds -= _log_mass_of_rivals(layers, len(sample.wanted), output, example, sharpness)
+            summed += len(sample.wanted)
+        walk.odds[example] = odds
+    w.charge(walk, 1 + w.SLOW_PASS * (walk.counts[w.MASS_KNOWN] + summed // len(walk.odds)))
+
+
+@jitable
+def _log_mass_of_rivals(layers: Layers, outputs: int, output: int, example: int, sharpness: float) -> float:
+    top, mass = -math.inf, 0.0
+    for rival in range(outputs):
+        top = top if rival == output else max(top, layers.total[rival, example])
+    for rival in range(outputs):
+        mass += 0.0 if rival == output else math.exp(sharpness * (layers.total[rival, example] - top))
+    return sharpness * top + math.log(mass)
+
+
+@jitable
+def _note_mass(layers: Layers, walk: Walk, output: int, sharpness: float) -> None:
+    """Spares the next output a sum over all its rivals, which among many classes would be most of the work."""
+    for example in range(len(walk.odds)):
+        odds = walk.odds[example]
+        surprise = max(-odds, 0.0) + math.log(1 + math.exp(-abs(odds)))
+        walk.log_mass[example] = sharpness * layers.total[output, example] + surprise
+    walk.counts[w.MASS_KNOWN] = True
+    w.charge(walk, w.SLOW_PASS)
 
 
 @jitable

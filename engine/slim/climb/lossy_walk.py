@@ -8,7 +8,7 @@ import numpy as np
 from levinscope.engine.core.chance import draw
 from levinscope.engine.core.jit import Floats, Ints, jitable
 
-SEED, DRAWS, WORK, MOVES = range(4)
+SEED, DRAWS, WORK, MOVES, MASS_KNOWN = range(5)
 TEMPERATURE, THRIFT = range(2)
 PASS_OVERHEAD = 100  # what a pass over the examples costs apart from them, in examples
 SLOW_PASS = 10  # how many plain passes one with an exponential is worth
@@ -22,12 +22,13 @@ class Walk(NamedTuple):
     odds: Floats  # by example: the log-odds of the output that is being changed
     slope: Floats  # the first derivative of the example's nats by that
     curvature: Floats  # and the second
+    log_mass: Floats  # the logarithm of its softmax's denominator, while only outputs have been tuned
     stake: Ints  # what it costs that the hidden neuron being changed fires, in fixed point, so that sums vectorize
 
 
 def walk_of(seed: int, examples: int) -> Walk:
-    odds, slope, curvature = np.zeros((3, examples))
-    return Walk(np.array([seed, 0, 0, 0], np.int64), np.ones(2), odds, slope, curvature, np.zeros(examples, np.int64))
+    counts, (odds, slope, curvature, log_mass) = np.array([seed, 0, 0, 0, 0], np.int64), np.zeros((4, examples))
+    return Walk(counts, np.ones(2), odds, slope, curvature, log_mass, np.zeros(examples, np.int64))
 
 
 @jitable
