@@ -64,8 +64,13 @@ def _command(commands: "_SubParsersAction[Parser]", name: str, module: str, abou
     return parser
 
 
-def _method(commands: "_SubParsersAction[Parser]", name: str, method: AnyMethod) -> None:
-    add_flags(_command(commands, name, "method", method.about), method)
+def _method(commands: "_SubParsersAction[Parser]", name: str, method: AnyMethod) -> Parser:
+    add_flags(parser := _command(commands, name, "method", method.about), method)
+    return parser
+
+
+def _chart(parser: Parser) -> None:
+    parser.add_argument("--chart", metavar="N|TITLE", help="export only this chart of a lab")
 
 
 def _labs(parser: Parser, words: list[str]) -> list[str]:
@@ -77,7 +82,7 @@ def _labs(parser: Parser, words: list[str]) -> list[str]:
         before = words[place - 1] if place else "--json"
         if not word.startswith("-") and (before == "--json" or "=" in before or not before.startswith("-")):
             name = one_of(word, "lab", NAMES)
-            _method(commands, name, lab_named(name).method)
+            _chart(_method(commands, name, lab_named(name).method))
             return [name, *words[:place], *words[place + 1 :]]
     return words
 
@@ -108,6 +113,7 @@ def _export(commands: "_SubParsersAction[Parser]") -> None:
     parser.add_argument("--to", "--step", dest="last", type=number, metavar="STEP", help="the last, or a picture's")
     parser.add_argument("--time-limit", type=float, metavar="N", help="for a net, whose --inputs are vectors")
     parser.add_argument("--dark", action="store_true", help="draw in the dark theme")
+    _chart(parser)
 
 
 def _slim_run(commands: "_SubParsersAction[Parser]") -> None:

@@ -19,10 +19,14 @@ from levinscope.engine.core.files import Kind, write_file
 from levinscope.engine.core.method import AnyResult, Result
 from levinscope.engine.core.replay import Replay
 from levinscope.engine.documents import net_of, open_document
+from levinscope.engine.labs.lab import LabResult
+from levinscope.engine.labs.plot import plot_named
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.run import Run
 from levinscope.engine.slim.episode import Episode
 from levinscope.engine.slim.net import Net
+
+ONLY_LABS = "--chart is for a picture or a table of a lab's results"
 
 
 def command(arguments: Namespace) -> None:
@@ -37,7 +41,9 @@ def command(arguments: Namespace) -> None:
     if suffix not in text.WRITERS:
         start_qt(arguments.dark)
     if isinstance(document, Result) and not of_a_run and suffix in RESULT_FORMATS:
-        export_result(document, out)
+        export_result(document, out, arguments.chart)
+    elif arguments.chart is not None:
+        raise InputError(ONLY_LABS)
     elif isinstance(document, Net) or (isinstance(document, Result) and hasattr(document, "net")):
         net = net_of(document)
         _export_run(episode_of(net, arguments, net.first_inputs()), None, arguments)
@@ -77,8 +83,12 @@ def _export_run(process: Run | Episode, program: Program | None, arguments: Name
         pass
 
 
-def export_result(result: AnyResult, out: Path) -> None:
-    """Its main table, or its view's pictures."""
+def export_result(result: AnyResult, out: Path, chart: str | None = None) -> None:
+    """Its main table, or its view's pictures. Of a lab, it may be one chart's."""
+    if chart is not None:
+        if not isinstance(result, LabResult):
+            raise InputError(ONLY_LABS)
+        result = result.with_only(plot_named(chart, result.plots))
     if (suffix := suffix_of(out, RESULT_FORMATS)) in text.WRITERS:
         write_file(out, text.table_text(result.tables()[0], result.heading(), suffix))
         return

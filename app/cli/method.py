@@ -29,6 +29,8 @@ def command(arguments: Namespace) -> None:
     resources = Resources(thread_count(threads), arguments.scheduler)
     if arguments.out:
         _check_out(method, arguments.out, files, arguments.checkpoint)
+    if arguments.chart is not None:
+        _check_chart(method, arguments.chart, arguments.out)
     checkpoint = Checkpoint(arguments.checkpoint, method) if arguments.checkpoint else None
     work = (checkpoint or method).work(settings, resources)
     with finished(work, lambda now: (now.progress(), now.summary())) as latest:
@@ -40,7 +42,7 @@ def command(arguments: Namespace) -> None:
                 _print(result)
         finally:  # a closed pipe must not cost the file
             if arguments.out and latest:
-                _write(result, arguments.out)
+                _write(result, arguments.out, arguments.chart)
         if checkpoint and checkpoint.problem:
             raise InputError(checkpoint.problem)
 
@@ -77,11 +79,20 @@ def _check_out(method: AnyMethod, out: Path, files: list[Path], checkpoint: Path
         start_qt()
 
 
-def _write(result: AnyResult, out: Path) -> None:
+def _check_chart(method: AnyMethod, chart: str, out: Path | None) -> None:
+    from levinscope.engine.labs import lab_named
+    from levinscope.engine.labs.plot import plot_named
+
+    plot_named(chart, lab_named(method.command.removeprefix("lab ")).plots)
+    if not out or out.suffix.lower() not in RESULT_FORMATS:
+        raise InputError(f"--chart needs an --out that ends in {', '.join(RESULT_FORMATS)}")
+
+
+def _write(result: AnyResult, out: Path, chart: str | None) -> None:
     if out.suffix.lower() in RESULT_FORMATS:
         from levinscope.app.cli.export import export_result
 
-        export_result(result, out)
+        export_result(result, out, chart)
     elif not hasattr(result, "net"):
         save_document(out, result)
     elif result.net:  # a method that grows one net saves that

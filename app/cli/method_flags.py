@@ -23,7 +23,7 @@ def add_flags(parser: ArgumentParser, method: AnyMethod) -> None:
         parser.add_argument("--scheduler", metavar="ADDRESS", help="hand the work to a Dask cluster")
     if method.walk:
         parser.add_argument("--walk", action="store_true", help="tell every step of the search")
-    parser.set_defaults(method=method, scheduler=None, walk=False)
+    parser.set_defaults(method=method, scheduler=None, walk=False, chart=None)
 
 
 def _add_flag(parser: ArgumentParser, setting: Setting) -> None:

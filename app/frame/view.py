@@ -73,6 +73,11 @@ class View(QWidget):
         """Whether a set of primitives that is opened goes into this view's form."""
         return False
 
+    @property
+    def takes_escape(self) -> bool:
+        """Whether Esc has something to close in this view, and so does not yet stop presenting."""
+        return False
+
     def show_document(self, document: Document) -> None:
         raise NotImplementedError
 

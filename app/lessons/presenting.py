@@ -64,6 +64,9 @@ class Presenting(QObject):
         if not self.on:
             self.toggle()
 
+    def takes_escape(self) -> bool:
+        return self.on and not self._workspace.view.takes_escape
+
     def toggle(self) -> None:
         window, self.on = self._window, not self.on
         for part in (window.menuBar(), window.statusBar()):

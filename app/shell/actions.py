@@ -166,7 +166,7 @@ def view_menu(workspace: Workspace, presenting: Presenting) -> list[Action]:
 def teach_menu(presenting: Presenting, teaching: Teaching) -> list[Action]:
     return [
         Action("present", "Present", "F11 Ctrl+Shift+F", presenting.toggle),
-        Action("leave", "Stop presenting", "Esc", presenting.toggle, lambda: presenting.on),
+        Action("leave", "Stop presenting", "Esc", presenting.toggle, presenting.takes_escape),
         Action("begin", "Clicker: start", "F5 Shift+F5", presenting.begin),
         Action("onward", "Clicker: onward", "PgDown Alt+Right", partial(teaching.click, 1)),
         Action("backward", "Clicker: back", "PgUp Alt+Left", partial(teaching.click, -1)),

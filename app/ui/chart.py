@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from html import escape
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QSizeF, Qt
@@ -56,6 +57,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
     """Series differ in their symbols as well as their colours."""
 
     zoom = 0.0  # of its text and marks; 0 until it is first styled
+    magnification = 1.0  # beyond the window's zoom, where there is room
 
     def __init__(
         self, name: str, x_label: str = "", y_label: str = "", log_x: bool = False, log_y: bool = False, title: str = ""
@@ -68,7 +70,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setLogMode(log_x, log_y)
         self._title = title
         self._labels = {"bottom": x_label, "left": y_label}
-        self._legend = self.addLegend(offset=(8, 1), verSpacing=-6, colCount=2 if title else 1)
+        self._legend = self.addLegend(offset=(8, 1), verSpacing=-6)
         self._legend.setFlag(self._legend.GraphicsItemFlag.ItemIgnoresTransformations, False)
         self._ticks: dict[str, Mapping[float, str]] = {}
         self._series: dict[str, tuple[pg.PlotDataItem, str, str]] = {}
@@ -80,7 +82,8 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         """`colour` is the name of one of the theme's, and `kind` that of a lab's `Row`."""
         shape = kind in ("interval", "link")
         if name not in self._series:
-            item = self.plot(name=None if shape else name, antialias=True, connect="pairs" if shape else "auto")
+            label = None if shape else escape(name, quote=False)  # pyqtgraph takes every text for HTML
+            item = self.plot(name=label, antialias=True, connect="pairs" if shape else "auto")
             self._series[name] = item, colour, kind
             self.restyle()
         self._series[name][0].setData(list(x), list(y))
@@ -114,31 +117,59 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
     def legend_rows(self) -> int:
         return math.ceil(len(self._legend.items) / int(self._legend.columnCount))
 
+    def _legend_width(self, columns: int) -> float:
+        names = [text_width(label.text, 12) + 36 for _, label in self._legend.items]
+        return sum(max(names[column::columns], default=0) for column in range(columns))
+
+    def _legend_columns(self) -> int:
+        """Under a title, the legend spreads over as many columns as fit."""
+        if not self._title:
+            return 1
+        usual, least = (
+            self.width() / zoom - 30 - self._left_width() for zoom in (look.zoom * self.magnification, LEAST_ZOOM)
+        )
+        fitting = [count for count in range(3, len(self._legend.items) + 1) if self._legend_width(count) <= usual]
+        return max(fitting, default=2 if self._legend_width(2) <= least else 1)
+
+    def _arrange_legend(self) -> None:
+        """pyqtgraph's own `setColumnCount` can only add columns."""
+        legend = self._legend
+        legend.columnCount = self._legend_columns()
+        while legend.layout.count():
+            legend.layout.removeAt(0)
+        for index, (sample, label) in enumerate(legend.items):
+            row, column = divmod(index, legend.columnCount)
+            legend.layout.addItem(sample, row, 2 * column, Qt.AlignmentFlag.AlignVCenter)
+            legend.layout.addItem(label, row, 2 * column + 1)
+
+    def _left_width(self) -> float:
+        return max((text_width(tick, 11) for tick in self._ticks.get("left", {}).values()), default=45)
+
     def room_needed(self) -> QSizeF:
         """The least size, before any zoom, at which no text is cut off or runs into other text."""
         below, beside = (self._ticks.get(side, {}).values() for side in ("bottom", "left"))
-        columns = self._legend.columnCount
-        names = [text_width(label.text, 12) + 36 for _, label in self._legend.items]
         widths = (
             text_width(self._title, 13, bold=True),
             text_width(self._labels["bottom"], 12),
-            sum(max(names[column::columns], default=0) for column in range(columns)),
+            self._legend_width(self._legend.columnCount),
             len(below) * (max((text_width(tick, 11) for tick in below), default=0) + 3),
             140,
         )
         heights = text_width(self._labels["left"], 12) - 30, 13 * len(beside), 50 + 18 * self.legend_rows()
-        left = max((text_width(tick, 11) for tick in beside), default=45)
-        return QSizeF(left + max(widths) + 30, max(heights) + 45 + 25 * bool(self._title))
+        return QSizeF(self._left_width() + max(widths) + 30, max(heights) + 45 + 25 * bool(self._title))
 
     def _fitting_zoom(self) -> float:
-        return zoom_that_fits(self, self.room_needed(), LEAST_ZOOM)
+        return self.magnification * zoom_that_fits(
+            self, self.room_needed() * self.magnification, LEAST_ZOOM / self.magnification
+        )
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if self.zoom and self.zoom != self._fitting_zoom():
+        if self.zoom and (self.zoom, self._legend.columnCount) != (self._fitting_zoom(), self._legend_columns()):
             self.restyle()
 
     def restyle(self) -> None:
+        self._arrange_legend()
         c, self.zoom = look.colours, self._fitting_zoom()
         self.setBackground(c.paper)
         self.plotItem.layout.setContentsMargins(self.px(3), self.px(6), self.px(10), self.px(3))
@@ -148,11 +179,11 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             axis.setTickDensity(1 / max(1, self.zoom))
             axis.setStyle(tickFont=font(self.px(11)), maxTickLevel=1)
             if label:
-                axis.setLabel(label, **{"color": c.faint, "font-size": f"{self.px(12)}px"})
+                axis.setLabel(escape(label, quote=False), **{"color": c.faint, "font-size": f"{self.px(12)}px"})
         if names := self._ticks.get("left"):
             self.getAxis("left").setWidth(max(text_width(name, self.px(11)) for name in names.values()) + 10)
         if self._title:
-            self.setTitle(self._title, color=c.ink, size=f"{self.px(13)}px", bold=True)
+            self.setTitle(escape(self._title, quote=False), color=c.ink, size=f"{self.px(13)}px", bold=True)
             self.plotItem.titleLabel.setMaximumHeight(self.px(24))  # pyqtgraph gives it 30 pixels at any size
             self.plotItem.layout.setRowFixedHeight(0, self.px(24))
         for index, (item, name, kind) in enumerate(self._series.values()):
@@ -163,7 +194,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             item.setSymbolBrush(getattr(c, name))
         self._set_pens(1)
         for _, label in self._legend.items:
-            label.setText(label.text, color=c.ink, size=f"{self.px(12)}px")
+            label.setText(label.text, justify="left", color=c.ink, size=f"{self.px(12)}px")
         self._legend.updateSize()
         self.plotItem.setGeometry(self.range)  # larger text may have stretched it past the widget
 
@@ -179,10 +210,10 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             item.setPen(None if kind == "scatter" else pen)
             item.setSymbolPen(pg.mkPen(colour, width=scale) if kind == "interval" else None)
         for series, item in self._spreads.items():
-            pen = pg.mkPen(getattr(c, self._series[series][1]), width=scale * self.zoom)
+            pen = pg.mkPen(getattr(c, self._series[series][1]), width=1.2 * scale * self.zoom)
             item.setPen(pen)
             item.setSymbolPen(pen)
-            item.setSymbolSize(self.px(7))
+            item.setSymbolSize(self.px(9))
 
     def draw(self, painter: QPainter) -> None:
         """For export. pyqtgraph sizes lines and markers in the device's pixels, whatever the painter's scale."""

@@ -23,6 +23,13 @@ NAMES = (
     "prefix-code",
     "wires",
 )
+TOPICS = {
+    "Codes and priors": ("gradient", "occam", "kraft", "function-map"),
+    "Bayesian prediction": ("regret", "learning-coefficient", "pac-bayes"),
+    "What nets learn": ("random-labels", "grokking", "parity", "circuit-prior", "hierarchy", "depth"),
+    "Finding programs": ("library", "invariance", "oeis"),
+    "SLIM nets": ("search-cost", "prefix-code", "wires", "label-noise", "trace-changes"),
+}
 
 
 def lab_named(name: str) -> Lab:

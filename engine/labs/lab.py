@@ -136,6 +136,9 @@ class LabResult(Result[S]):
     def summary(self) -> str:
         return " ".join(self.sentences)
 
+    def with_only(self, plot: Plot) -> "LabResult[S]":
+        return replace(self, plots=(plot,), table=tuple(row for row in self.table if row.chart == plot.title))
+
     def obstacle_to(self, settings: S) -> str:
         if self.earlier_settings is not None:
             return "an earlier version of the experiment made it"

@@ -16,13 +16,15 @@ from levinscope.engine.labs.lab import Plot, Report, Row
 
 MEASURED = ("read", "written", "next", "label", "alarm")
 THEORIES = ("faint", "ink")
+ALONE = 1.4  # times as large are the text and the marks of a chart that has the figure to itself
 
 
 class LabChart(Chart):
     opened = Signal(object, str)
+    picked = Signal(object)  # its plot, on a double click that meets no program
 
-    def __init__(self, plot: Plot) -> None:
-        super().__init__(plot.title, plot.x_label, plot.y_label, plot.log_x, plot.log_y, plot.title)
+    def __init__(self, plot: Plot, remark: str = "") -> None:
+        super().__init__(plot.title, plot.x_label, plot.y_label, plot.log_x, plot.log_y, plot.title + remark)
         self._plot, self.rows = plot, list[Row]()
         self._texts: list[pg.TextItem] = []
         if plot.names:
@@ -48,13 +50,17 @@ class LabChart(Chart):
             self.show_series(
                 name, [x for x, _ in ends], [y for _, y in ends], colours[counts[theory] % len(colours)], kind
             )
-            if bars := [(row.x, *row.spread) for row in points if row.spread]:
+            if bars := [self._bar(row.x, *row.spread) for row in points if row.spread]:
                 self.show_spread(name, bars)
             counts[theory] += 1
         self._label([row for row in rows if row.kind == "link"])
         if self._plot.listed:
             self.show_ticks("left", {round(row.y): row.label for row in rows if row.label})
         self._make_room()
+
+    def _bar(self, x: float, lowest: float, highest: float) -> tuple[float, float, float]:
+        """A logarithmic axis has no place for 0, so a bar that goes down to it leaves the chart at the bottom."""
+        return x, highest * 1e-12 if self._plot.log_y and lowest <= 0 else lowest, highest
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -85,6 +91,8 @@ class LabChart(Chart):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if row := self.row_at(event):
             self.opened.emit(row.opened, self._plot.title)
+        else:
+            self.picked.emit(self._plot)
 
     def restyle(self) -> None:
         super().restyle()
@@ -105,6 +113,7 @@ class LabChart(Chart):
 
 class Figure(QWidget):
     opened = Signal(object, str)
+    picked = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -113,17 +122,20 @@ class Figure(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def begin(self, plots: Sequence[Plot]) -> None:
+    def begin(self, plots: Sequence[Plot], earlier: bool = False) -> None:
         for chart in self.charts.values():
             self._grid.removeWidget(chart)
             chart.hide()
             chart.deleteLater()
-        self.charts = {plot.title: LabChart(plot) for plot in plots}
+        self.charts = {plot.title: LabChart(plot, " (earlier version)" * earlier) for plot in plots}
+        columns = 2 if len(plots) <= 4 else 3
         for index, chart in enumerate(self.charts.values()):
-            alone = index + 1 == len(self.charts) and index % 2 == 0
+            row, column = divmod(index, columns)
+            chart.magnification = ALONE if len(plots) == 1 else 1
             chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             chart.opened.connect(self.opened)
-            self._grid.addWidget(chart, index // 2, index % 2, 1, 1 + alone)
+            chart.picked.connect(self.picked)
+            self._grid.addWidget(chart, row, column, 1, columns - column if index + 1 == len(self.charts) else 1)
 
     def show_report(self, report: Report) -> None:
         for title, chart in self.charts.items():

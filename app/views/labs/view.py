@@ -1,47 +1,141 @@
 """One view for every lab."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout
 
 from levinscope.app.frame.job_view import JobView
-from levinscope.app.ui.widgets import Label, Panel, drop_down
+from levinscope.app.ui.theme import look
+from levinscope.app.ui.widgets import Label, Panel, Scrolling, Split, button, drop_down
 from levinscope.app.views.labs.figure import Figure
 from levinscope.engine.core.errors import one_of
 from levinscope.engine.documents import Document
-from levinscope.engine.labs import NAMES, lab_named, unversioned
+from levinscope.engine.labs import NAMES, TOPICS, lab_named, unversioned
 from levinscope.engine.labs.lab import LabResult
+from levinscope.engine.labs.plot import Plot, plot_named
 from levinscope.engine.methods import method_of
+
+MOST_CHARTS = 9  # each has a digit for its key
+FINDINGS_SHARE = 0.24  # of the view's height, past which they scroll
+
+
+def list_of_labs() -> QComboBox:
+    """The labs' names, under headings that cannot be chosen."""
+    choice = drop_down("Lab", ())
+    model = choice.model()
+    assert isinstance(model, QStandardItemModel)
+    for topic, names in TOPICS.items():
+        model.appendRow(heading := QStandardItem(topic.upper()))
+        heading.setFlags(Qt.ItemFlag.NoItemFlags)
+        choice.addItems([name for name in names if name in NAMES])
+    choice.setMaxVisibleItems(choice.count())
+    return choice
 
 
 class LabsView(JobView[object, LabResult[object]]):
     def __init__(self) -> None:
         self.lab = lab_named(NAMES[0])
+        self.enlarged: Plot | None = None  # the chart that fills the view
         super().__init__(self.lab.method)
-        self.choice = drop_down("Lab", NAMES)
+        self.choice = list_of_labs()
         self.choice.activated.connect(self._chosen)
-        layout = self.side.layout()
-        assert isinstance(layout, QVBoxLayout)
-        layout.insertWidget(1, self.choice)
-        self.figure = Figure()
-        self.figure.opened.connect(self.opening)
-        self.stage = Panel("", self.figure)
+        self.findings = Scrolling(self.headline)
+        self.headline.setAlignment(Qt.AlignmentFlag.AlignTop)
+        for panel, part in ((self.side, self.choice), (self.progress, self.findings)):
+            layout = panel.layout()
+            assert isinstance(layout, QVBoxLayout)
+            layout.insertWidget(1, part)
         self.meter.hide()
         self.progress.title.setText("Findings")
-        self.arrange((self.stage, 540))
+        self._arrange_charts()
+        look.changed.connect(self._fit_findings)
         self._use(NAMES[0])
+        self.refresh()
         self._untouched = True
         QTimer.singleShot(0, self, self._start_unless_told_otherwise)
 
+    def _arrange_charts(self) -> None:
+        """One panel has all the charts. The other has one, and takes the place of everything else."""
+        self.figure, self.lone_figure = Figure(), Figure()
+        self.chart_buttons = [button(str(n + 1), partial(self._toggle, n)) for n in range(MOST_CHARTS)]
+        self.stage = Panel("", self.figure, tools=self.chart_buttons)
+        self.stage.note.setText("Enlarge a chart:")
+        self.back = button("All charts", partial(self.enlarge, None), "Back to all the charts (Esc)")
+        self.lone_stage = Panel("", self.lone_figure, tools=[self.back])
+        self.lone_stage.hide()
+        for figure in (self.figure, self.lone_figure):
+            figure.opened.connect(self.opening)
+            figure.picked.connect(lambda plot: self.enlarge(None if self.enlarged else plot))
+        for place in range(MOST_CHARTS):
+            QShortcut(QKeySequence(str(place + 1)), self, partial(self._toggle, place))
+        self._escape = QShortcut(QKeySequence("Esc"), self, partial(self.enlarge, None))
+        self._everything = Split(True, (self.side, 290), (Split(False, (self.progress, 80), (self.stage, 540)), 990))
+        self.fill(self._everything)
+        layout = self.layout()
+        assert layout
+        layout.addWidget(self.lone_stage)
+
+    @property
+    def plots(self) -> tuple[Plot, ...]:
+        return self.result.plots or self.lab.plots
+
+    @property
+    def takes_escape(self) -> bool:
+        return self.enlarged is not None
+
+    def enlarge(self, plot: Plot | None) -> None:
+        """None brings back all the charts, with the form and the findings."""
+        self.enlarged = plot
+        self.lone_figure.begin([plot] if plot else [])
+        self.lone_figure.show_report(self.result.report)
+        self.lone_stage.hide()  # first, or the window would grow to hold both
+        self._everything.setVisible(not plot)
+        self.lone_stage.setVisible(bool(plot))
+        self._escape.setEnabled(bool(plot))
+        self.changed.emit()
+
+    def _toggle(self, place: int) -> None:
+        if place < len(self.plots):
+            self.enlarge(None if self.plots[place] == self.enlarged else self.plots[place])
+
     def status(self) -> str:
-        return f"{super().status()} · dashed lines are theory; the rest is measured"
+        return f"{super().status()} · dashed lines are theory; bars span the seeds"
+
+    def background(self) -> str:
+        return f"{self.lab.title}: {self.result.summary()}" if self.working else ""
+
+    def _headline(self) -> str:
+        """Each finding has a line of its own."""
+        return super()._headline().replace(self.result.summary(), "\n".join(self.result.sentences))
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._fit_findings()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_findings()
+
+    def _fit_findings(self) -> None:
+        needed = self.headline.heightForWidth(self.findings.width())
+        self.findings.setFixedHeight(max(0, min(needed, round(FINDINGS_SHARE * self.height()))))
 
     def show_result(self, result: LabResult[object], fresh: bool) -> None:
         if fresh:
-            self.stage.title.setText(self.lab.title)
-            self.figure.begin(result.plots or self.lab.plots)
-        self.figure.show_report(result.report)
+            for stage in (self.stage, self.lone_stage):
+                stage.title.setText(self.lab.title)
+            for place, each in enumerate(self.chart_buttons):
+                each.setVisible(place < len(self.plots))
+            for each, plot in zip(self.chart_buttons, self.plots, strict=False):
+                each.setAccessibleName(f"Enlarge {plot.title}")
+                each.setToolTip(f"Press {each.text()}, or double-click the chart")
+            self.figure.begin(self.plots, earlier=result.earlier_settings is not None)
+            self.enlarge(self.enlarged if self.enlarged in self.plots else None)
+        for figure in (self.figure, self.lone_figure):
+            figure.show_report(result.report)
 
     def show_document(self, document: Document) -> None:
         assert isinstance(document, LabResult)
@@ -49,13 +143,15 @@ class LabsView(JobView[object, LabResult[object]]):
         super().show_document(document)
 
     def scene_settings(self) -> dict[str, str]:
-        return {"lab": self.lab.name, **super().scene_settings()}
+        chart = {"chart": self.enlarged.title} if self.enlarged in self.lab.plots and self.enlarged else {}
+        return {"lab": self.lab.name, **chart, **super().scene_settings()}
 
     def show_scene_settings(self, texts: Mapping[str, str]) -> None:
         self._use(one_of(texts.get("lab", NAMES[0]), "lab", NAMES))
         gone = unversioned.SETTINGS.get(self.lab.name, set()) - set(self.method.fields)  # older lessons name these
-        ours = {name: text for name, text in texts.items() if name.replace(" ", "_") not in {"lab", *gone}}
+        ours = {name: text for name, text in texts.items() if name.replace(" ", "_") not in {"lab", "chart", *gone}}
         super().show_scene_settings(ours)
+        self.enlarged = plot_named(texts["chart"], self.lab.plots) if texts.get("chart") else None
         self.refresh()
 
     def _chosen(self) -> None:
@@ -65,7 +161,7 @@ class LabsView(JobView[object, LabResult[object]]):
         self.choice.setCurrentText(self.lab.name)
 
     def _use(self, name: str) -> None:
-        self.lab, self._untouched = lab_named(name), False
+        self.lab, self.enlarged, self._untouched = lab_named(name), None, False
         self.choice.setCurrentText(name)
         self.use_method(self.lab.method)
         self.form.rows.addRow(Label("\n" + self.lab.look_for, "note", wrap=True))
