@@ -3,6 +3,8 @@
 import random
 import statistics
 import time
+from argparse import ArgumentParser
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from itertools import permutations, product
 
@@ -15,17 +17,35 @@ from levinscope.engine.slim.climb.method import CLIMB
 from levinscope.engine.slim.tasks import NetTask, truth_table
 
 SEEDS = range(5)
+ROWS = ("monks", "small", "digits", "truth", "worlds", "others")
 
 
-def measure() -> None:
+def add_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("for the part climb")
+    about = "measure only this row of the table; may be repeated. By default all but others, which has no targets"
+    group.add_argument("--row", action="append", choices=ROWS, dest="rows", help=about)
+    about = "give each climb all the time that its target allows, and the worlds five seeds in place of one"
+    group.add_argument("--full", action="store_true", help=about)
+
+
+def measure(rows: Sequence[str] | None = None, full: bool = False) -> None:
     from benchmark import control, tables  # only these need the peers
 
-    tables.measure()
-    measure_truth_tables()
-    control.measure()
+    seconds = 10 if full else 3
+    measures: dict[str, Callable[[], None]] = {
+        "monks": lambda: tables.measure_monks(seconds),
+        "small": lambda: tables.measure_small(seconds),
+        "digits": lambda: tables.measure_digits(60 if full else 15),
+        "truth": lambda: measure_truth_tables(seconds),
+        "worlds": lambda: control.measure(SEEDS if full else SEEDS[:1]),
+        "others": lambda: tables.measure_others(10),
+    }
+    for row in rows or ROWS[:-1]:
+        print(f"\n### {row}", flush=True)
+        measures[row]()
 
 
-def measure_truth_tables() -> None:
+def measure_truth_tables(seconds: float) -> None:
     chance, classes = random.Random(0), npn_classes()
     tasks = [_table_of(int(chance.choice(np.flatnonzero(classes == each)))) for each in np.unique(classes)]
     times = [_seconds(task, 0, 5) for task in tasks]
@@ -33,8 +53,10 @@ def measure_truth_tables() -> None:
     report("  the slowest, each by a random member", max(times), "s", 1)
     parity = truth_table("parity6", 6, lambda *bits: sum(bits) % 2)
     report(f"parity of 6, the slowest of {len(SEEDS)} seeds", max(_seconds(parity, n, 30) for n in SEEDS), "s", 10)
-    sizes = [last(CLIMB.work(CLIMB.read_settings({"task": parity, "seed": n}))).connections or 0 for n in SEEDS]
-    report(f"  its connections after 10 s, {min(sizes)} to {max(sizes)}; the median", statistics.median(sizes), "")
+    climbs = (CLIMB.read_settings({"task": parity, "seed": seed, "seconds": seconds}) for seed in SEEDS)
+    sizes = [last(CLIMB.work(settings)).connections or 0 for settings in climbs]
+    what = f"  its connections after {seconds:g} s, {min(sizes)} to {max(sizes)}; the median"
+    report(what, statistics.median(sizes), "")
 
 
 def npn_classes() -> Ints:

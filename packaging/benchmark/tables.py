@@ -4,6 +4,7 @@ import statistics
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,24 +32,20 @@ class Trial(NamedTuple):
 class Table(NamedTuple):
     name: str
     rows: tuple[Floats, Ints]
-    seconds: float
-    folds: int  # how many of the five are run
+    folds: int = 1  # how many of the five are run
     target: str = ""
 
 
-def _tables() -> Iterator[Table]:
-    for name in ("iris", "wine", "breast_cancer"):
-        rows = getattr(datasets, f"load_{name}")(return_X_y=True)
-        yield Table(name, rows, 5, FOLDS, "within 2 points, with a twentieth of the weights")
-    yield Table("digits", datasets.load_digits(return_X_y=True), 60, 1, "93% with 300")
-    yield Table("10,000 by 100", datasets.make_classification(12_500, 100, n_informative=10, random_state=0), 10, 1)
-    yield Table("moons", datasets.make_moons(1000, noise=0.15, random_state=0), 5, 1)
-    rare = datasets.make_classification(2000, n_informative=4, weights=[0.9], random_state=0)
-    yield Table("one class in ten", rare, 5, 1)
+def _other_tables() -> Iterator[Table]:
+    made = partial(datasets.make_classification, random_state=0)
+    yield Table("10,000 by 100", made(12_500, 100, n_informative=10))
+    yield Table("26 classes", made(4000, n_informative=12, n_classes=26, n_clusters_per_class=1, class_sep=2))
+    yield Table("one class in ten", made(2000, n_informative=4, weights=[0.9]))
+    yield Table("moons", datasets.make_moons(1000, noise=0.15, random_state=0))
     random = np.random.default_rng(0)
     corners = random.choice([-1, 1], (1000, 6))
-    yield Table("XOR of blobs", (corners + random.normal(0, 0.4, (1000, 6)), corners[:, 0] * corners[:, 1]), 5, 1)
-    yield Table("pure noise", (random.normal(size=(1000, 20)), random.integers(0, 2, 1000)), 5, 1)
+    yield Table("XOR of blobs", (corners + random.normal(0, 0.4, (1000, 6)), corners[:, 0] * corners[:, 1]))
+    yield Table("pure noise", (random.normal(size=(1000, 20)), random.integers(0, 2, 1000)))
 
 
 def _climbed(train: Path | str, test: Path | str, seconds: float, seed: int) -> Trial:
@@ -58,7 +55,7 @@ def _climbed(train: Path | str, test: Path | str, seconds: float, seed: int) -> 
     return Trial(result.test, result.connections)
 
 
-def _climbed_on(table: Table, train: Ints, test: Ints, seed: int) -> Trial:
+def _climbed_on(table: Table, train: Ints, test: Ints, seed: int, seconds: float) -> Trial:
     """Through CSV files, as a user would, so that the scaling comes from the training rows alone."""
     rows = np.column_stack(table.rows)
     header = ",".join([*(f"column {place}" for place in range(1, rows.shape[1])), "class"])
@@ -66,7 +63,7 @@ def _climbed_on(table: Table, train: Ints, test: Ints, seed: int) -> Trial:
         paths = [Path(folder, name) for name in ("train.csv", "test.csv")]
         for path, chosen in zip(paths, (train, test), strict=True):
             np.savetxt(path, rows[chosen], "%.10g", ",", header=header, comments="")
-        return _climbed(paths[0], paths[1], table.seconds, seed)
+        return _climbed(paths[0], paths[1], seconds, seed)
 
 
 def _mlp_on(table: Table, train: Ints, test: Ints, seed: int) -> Trial:
@@ -78,7 +75,7 @@ def _mlp_on(table: Table, train: Ints, test: Ints, seed: int) -> Trial:
     return Trial(model.score(numbers[test], classes[test]), sum(layer.size for layer in mlp.coefs_))
 
 
-def _summary(trials: Sequence[Trial], middle: Callable[[Sequence[float]], float]) -> str:
+def _summary(trials: Sequence[Trial], middle: Callable[[Sequence[float]], float] = statistics.mean) -> str:
     def spread(values: Sequence[float], form: str) -> str:
         ends = f" ({min(values):{form}} to {max(values):{form}})"
         return f"{middle(values):{form}}" + ends * (min(values) < max(values))
@@ -87,17 +84,33 @@ def _summary(trials: Sequence[Trial], middle: Callable[[Sequence[float]], float]
     return f"{spread(accuracies, '.1%')} with {spread(connections, ',.0f')}"
 
 
-def measure() -> None:
-    _climbed("monks1-train", "monks1-test", 0.1, 0)
-    print("Test accuracy and connections. MONK's: the median of five seeds. Others: the mean over held-out fifths.")
+def measure_monks(seconds: float) -> None:
+    print(f"Test accuracy and connections: the median of {len(SEEDS)} seeds, and their range.")
     for number, target in MONKS.items():
-        trials = [_climbed(f"monks{number}-train", f"monks{number}-test", 10, seed) for seed in SEEDS]
-        print(f"MONK's {number}, 10 s: {_summary(trials, statistics.median)}; target {target}", flush=True)
-    for table in _tables():
+        trials = [_climbed(f"monks{number}-train", f"monks{number}-test", seconds, seed) for seed in SEEDS]
+        print(f"MONK's {number}, {seconds:g} s: {_summary(trials, statistics.median)}; target {target}", flush=True)
+
+
+def measure_small(seconds: float) -> None:
+    target = "within 2 points, with a twentieth of the weights"
+    loaded = {name: getattr(datasets, f"load_{name}")(return_X_y=True) for name in ("iris", "wine", "breast_cancer")}
+    _compare([Table(name, rows, FOLDS, target) for name, rows in loaded.items()], seconds)
+
+
+def measure_digits(seconds: float) -> None:
+    _compare([Table("digits", datasets.load_digits(return_X_y=True), FOLDS, "93% with 300")], seconds)
+
+
+def measure_others(seconds: float) -> None:
+    _compare(list(_other_tables()), seconds)
+
+
+def _compare(tables: Sequence[Table], seconds: float) -> None:
+    print("Test accuracy and connections: the mean over held-out fifths, and their range.")
+    for table in tables:
         folds = list(StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(*table.rows))[: table.folds]
-        ours, theirs = (
-            _summary([learn(table, train, test, seed) for seed, (train, test) in enumerate(folds)], statistics.mean)
-            for learn in (_climbed_on, _mlp_on)
-        )
-        heading = f"{table.name}, {table.seconds:g} s, {table.folds} of {FOLDS} folds"
-        print(f"{heading}: {ours}; MLP {theirs}" + f"; target {table.target}" * bool(table.target), flush=True)
+        ours = [_climbed_on(table, train, test, seed, seconds) for seed, (train, test) in enumerate(folds)]
+        theirs = [_mlp_on(table, train, test, seed) for seed, (train, test) in enumerate(folds)]
+        heading = f"{table.name}, {seconds:g} s, {table.folds} of {FOLDS} folds"
+        target = f"; target {table.target}" * bool(table.target)
+        print(f"{heading}: {_summary(ours)}; MLP {_summary(theirs)}{target}", flush=True)
