@@ -26,6 +26,7 @@ QUICK = {
     "lab oeis": {"sequences": "2,4,6,8", "rounds": 1},
     "lab search-cost": {"largest": 8, "largest_control": 2, "examples": 10, "seeds": 2},
     "lab wires": {"layouts": 1, "subtasks": 2, "rounds": 1},
+    "lab label-noise": {"rows": 40, "levels": 2, "rounds": 1, "steps": 10, "seeds": 1},
     "lab prefix-code": {"episodes": 60, "seeds": 2},
 }
 

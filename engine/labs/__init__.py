@@ -22,6 +22,7 @@ NAMES = (
     "search-cost",
     "prefix-code",
     "wires",
+    "label-noise",
 )
 TOPICS = {
     "Codes and priors": ("gradient", "occam", "kraft", "function-map"),
