@@ -12,6 +12,7 @@ NAMES = (
     "occam",
     "kraft",
     "regret",
+    "adversary",
     "parity",
     "hierarchy",
     "function-map",
@@ -23,6 +24,8 @@ NAMES = (
     "prefix-code",
     "wires",
     "label-noise",
+    "learning-coefficient",
+    "pac-bayes",
 )
 TOPICS = {
     "Codes and priors": ("gradient", "occam", "kraft", "function-map"),

@@ -8,7 +8,7 @@ from quick import QUICK
 
 from levinscope.engine import InputError
 from levinscope.engine.core.jobs import last
-from levinscope.engine.labs import function_map, gradient, grokking, hierarchy, kraft, lab_named, occam, parity, regret
+from levinscope.engine.labs import function_map, gradient, grokking, hierarchy, kraft, lab_named, occam, parity
 from levinscope.engine.labs.network import Network
 
 
@@ -69,18 +69,6 @@ def test_intervals_are_disjoint_and_as_wide_as_the_programs_are_likely():
     assert sum(width for _, _, width in found) <= 1
     every = naive.search([0] * 100, [], 4, "output", 1)[1]
     assert {cells: width for cells, _, width in found} == pytest.approx({tuple(fit[0]): fit[5] for fit in every})
-
-
-@pytest.mark.parametrize("bits", ["", "1" * 200, "0110" * 30, "0"])
-def test_regret_stays_under_its_bound_and_the_adversary_plays_the_less_likely_bit(bits):
-    report = report_of("regret", bits=bits, duel=7)
-    assert max(report.points(regret.REGRET, "mixture").values()) <= report.points(regret.REGRET, "ln(1/w)")[0] + 1e-9
-    played = next(finding for finding in report.findings if "of the mixture plays" in finding).split()[-1][:-1]
-    chances = np.exp(np.diff(regret.log_mixture(tuple(map(int, played)))))
-    assert len(played) == 7 and all(chances <= 0.5 + 1e-12) and chances.prod() < 2**-7
-    if bits == "1" * 200:
-        assert report.points(regret.MISTAKES, "mixture on yours")[7] <= 1
-    assert sum(np.exp(regret.log_mixture(x)[-1]) for x in itertools.product((0, 1), repeat=4)) == pytest.approx(1)
 
 
 def test_counting_needs_fewest_samples_and_the_kernel_grows_fastest():

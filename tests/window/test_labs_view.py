@@ -18,12 +18,12 @@ def choose(user, name):
 
 def test_the_class_types_bits_and_the_command_gives_the_same_table(user, capsys):
     view = choose(user, "regret")
-    user.type(view.form.editors["duel"].field, "5")
+    user.type(view.form.editors["cells"].field, "6")
     user.type(view.form.editors["bits"].field, "0110x\n")
     assert "character 5" in view.complaint.text()
     user.keys("Backspace", "Return")
-    user.until(lambda: not view.working and len(view.result.findings) == 3)
-    execute(["lab", "regret", "--set", "bits=0110", "--set", "duel=5", "--json"])
+    user.until(lambda: not view.working and len(view.result.findings) == 4)
+    execute(["lab", "regret", "--set", "bits=0110", "--set", "cells=6", "--json"])
     assert json.loads(capsys.readouterr().out)["table"] == json.loads(msgspec.json.encode(view.result.table))
 
 

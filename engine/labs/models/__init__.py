@@ -1,0 +1,1 @@
+"""What the labs experiment on: models, learners and sources of data."""
