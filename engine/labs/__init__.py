@@ -29,7 +29,7 @@ NAMES = (
 )
 TOPICS = {
     "Codes and priors": ("gradient", "occam", "kraft", "function-map"),
-    "Bayesian prediction": ("regret", "learning-coefficient", "pac-bayes"),
+    "Bayesian prediction": ("regret", "adversary", "learning-coefficient", "pac-bayes"),
     "What nets learn": ("random-labels", "grokking", "parity", "circuit-prior", "hierarchy", "depth"),
     "Finding programs": ("library", "invariance", "oeis"),
     "SLIM nets": ("search-cost", "prefix-code", "wires", "label-noise", "trace-changes"),

@@ -43,7 +43,7 @@ class Settings:
 
 
 def _with_totals(report: Report, plot: Plot, series: str, by_seed: list[Ints] | list[Floats]) -> Report:
-    for seen in np.unique(np.linspace(0, len(by_seed[0]) - 1, MARKS + 1, dtype=int)):
+    for seen in np.unique(np.linspace(0, len(by_seed[0]) - 1, MARKS + 1, dtype=int)).tolist():
         report = report.plus_median(plot, series, seen, (totals[seen] for totals in by_seed))
     return report
 

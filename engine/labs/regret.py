@@ -152,7 +152,7 @@ def _with_shares(report: Report, draws: list[Draw], length: int) -> Report:
 
 
 def _with_divergence(report: Report, draws: list[Draw], length: int) -> Report:
-    for seen in np.unique(np.linspace(0, length, MARKS + 1, dtype=int)):
+    for seen in np.unique(np.linspace(0, length, MARKS + 1, dtype=int)).tolist():
         report = report.plus_median(DIVERGENCE, NOISY, seen, (each.divergence[seen] for each in draws))
     bound = mean(each.bits + 1 for each in draws)
     held = sum(each.noisy_regret.max() <= each.bits + 1 + ROUNDING for each in draws)

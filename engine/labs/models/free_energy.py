@@ -49,7 +49,8 @@ class Sums(NamedTuple):
     xy: float = 0
 
     def plus(self, xs: Floats, ys: Floats) -> "Sums":
-        return Sums(self.n + len(xs), self.x + xs.sum(), self.y + ys.sum(), self.xx + xs @ xs, self.xy + xs @ ys)
+        xx, xy = float(xs @ xs), float(xs @ ys)
+        return Sums(self.n + len(xs), self.x + xs.sum(), self.y + ys.sum(), self.xx + xx, self.xy + xy)
 
 
 def free_energy(model: Model, sums: Sums) -> float:
