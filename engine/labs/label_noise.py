@@ -63,7 +63,7 @@ class Rule(NamedTuple):
         noise = "flipped labels, %"
         return (
             Plot(f"{self.name}: test accuracy", noise, "right on true labels, %"),
-            Plot(f"{self.name}: overfitting", noise, "points"),
+            Plot(f"{self.name}: overfitting", noise, "percentage points"),
             Plot(f"{self.name}: size", noise, "connections", log_y=True),
         )
 
@@ -152,7 +152,7 @@ def _cross_validated_decay(x: Array, labels: Ints, settings: Settings, seed: int
 def experiment(settings: Settings, threads: int) -> Work[Report]:
     report, noises = Report(), np.linspace(0, settings.most_noise, settings.levels).tolist()
     for rule in RULES:
-        report = report.plus(rule.plots()[1], "none", "theory", (0, settings.most_noise), (0, 0))
+        report = report.plus(rule.plots()[1], "no overfitting", "theory", (0, settings.most_noise), (0, 0))
     yield report
     for noise in noises:
         for rule in RULES:
@@ -163,8 +163,8 @@ def experiment(settings: Settings, threads: int) -> Work[Report]:
             yield report
     for rule in RULES:
         report = report.saying(
-            f"{rule.name}: {_overfitting(report, rule)} In test accuracy it {_against(REGULARIZED, report, rule)} "
-            f"against decay, and {_against(CONTROL, report, rule)} against the control."
+            f"{rule.name}: {_overfitting(report, rule)} In test accuracy against decay, it "
+            f"{_against(REGULARIZED, report, rule)}. Against the control, it {_against(CONTROL, report, rule)}."
         )
     yield report
 
@@ -191,7 +191,7 @@ def _against(rival: str, report: Report, rule: Rule) -> str:
     ahead, behind = (
         [f"{noise:.3g}%" for noise, lead in leads.items() if np.mean(sign * lead > 1) > 2 / 3] for sign in (1, -1)
     )
-    told = [f"{word} at {', '.join(where)}" for word, where in (("wins", ahead), ("loses", behind)) if where]
+    told = [f"{word} at {', '.join(where)} noise" for word, where in (("wins", ahead), ("loses", behind)) if where]
     return " and ".join(told) or "neither wins nor loses"
 
 
@@ -201,7 +201,7 @@ LAB = Lab(
     "mistakes. Overfitting is a net's accuracy on its training rows less that on fresh rows, equally noisy. "
     "Does avoiding it also give the best test accuracy? Bars span the seeds.",
     Settings,
-    tuple(plot for plots in zip(*(rule.plots() for rule in RULES), strict=True) for plot in plots),
+    tuple(plot for rule in RULES for plot in rule.plots()),
     experiment,
     threaded=True,
 )

@@ -32,7 +32,7 @@ def test_the_verdict_follows_the_measurements(climbed, control, verdict):
         for name, y in zip(lab.LEARNERS, (climbed, 5, control), strict=True):
             report = report.plus_median(plot, name, 0, [1] * 3).plus_median(plot, name, 30, [y] * 3)
     assert verdict in lab._overfitting(report, rule)
-    assert lab._against(lab.REGULARIZED, report, rule) == f"{'wins' if climbed > 5 else 'loses'} at 30%"
+    assert lab._against(lab.REGULARIZED, report, rule) == f"{'wins' if climbed > 5 else 'loses'} at 30% noise"
     assert lab._against(lab.CLIMBED, report, rule) == "neither wins nor loses"
 
 
