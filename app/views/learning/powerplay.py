@@ -1,4 +1,4 @@
-"""PowerPlay: the growing repertoire, and which task uses which connection."""
+"""PowerPlay: the growing repertoire, and which task uses which neuron."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Signal
@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent
 
 from levinscope.app.frame.job_view import JobView
 from levinscope.app.ui.background import BackgroundJob
+from levinscope.app.ui.chart import BarChart
 from levinscope.app.ui.picture import LEFT, Picture, Sketch
 from levinscope.app.ui.theme import look
 from levinscope.app.ui.widgets import Label, Panel, Split
@@ -15,36 +16,44 @@ from levinscope.engine.slim.learning.powerplay import POWERPLAY
 from levinscope.engine.slim.learning.powerplay_results import PowerPlayResult, PowerPlaySettings
 from levinscope.engine.slim.net import Net
 
+HEAD = 18  # the height of the neurons' names
+MARGIN = 62  # the width of the modules' names
+
 
 class TaskMap(Picture):
-    """Tasks down and connections across, both sorted by module."""
+    """Tasks down, and across the neurons whose connections they use, both sorted by module."""
 
     opened = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__("Tasks by connections", 150)
+        super().__init__("Tasks by neurons", 120)
         self.anatomy: Anatomy | None = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.anatomy and (tasks := [task for group in self.anatomy.modules for task in group]):
-            self.opened.emit(tasks[min(len(tasks) - 1, int(self.point(event).y() / self.area.height() * len(tasks)))])
+        down = (self.point(event).y() - HEAD) / (self.area.height() - HEAD)
+        if self.anatomy and down >= 0:
+            tasks = [task for group in self.anatomy.modularity.modules for task in group]
+            self.opened.emit(tasks[min(len(tasks) - 1, int(down * len(tasks)))])
 
     def draw(self, sketch: Sketch, area: QRectF) -> None:
         c = look.colours
-        if not self.anatomy or not self.anatomy.used.size:
-            sketch.paragraph(
-                area, "Each task will be a row here, with a mark for each connection it uses.", c.faint, 13
-            )
+        if not self.anatomy or not self.anatomy.sources.any():
+            text = "Each task will be a row here, with a mark for each neuron whose connections it uses."
+            sketch.paragraph(area, text, c.faint, 13)
             return
-        used, groups = self.anatomy.used, self.anatomy.modules
-        order = np.argsort(np.argmax([used[group].sum(axis=0) for group in groups], axis=0), kind="stable")
-        width, height, top = (area.width() - 70) / len(order), area.height() / len(used), 0.0
+        sources, groups = self.anatomy.sources, self.anatomy.modularity.modules
+        homes = np.argmax([sources[group].mean(axis=0) for group in groups], axis=0)
+        order = [neuron for neuron in np.argsort(homes, kind="stable") if sources[:, neuron].any()]
+        width, height = (area.width() - MARGIN) / len(order), (area.height() - HEAD) / len(sources)
+        for column, neuron in enumerate(order):
+            sketch.text(QRectF(column * width, 0, width, HEAD), self.anatomy.net.neurons[neuron].name, c.ink, 11)
+        top = float(HEAD)
         for number, group in enumerate(groups):
-            rows, columns = np.nonzero(used[group][:, order])
-            marks = [QRectF(x * width, top + y * height, width, height) for y, x in zip(rows, columns, strict=True)]
+            rows, columns = np.nonzero(sources[group][:, order])
+            marks = [QRectF(x * width, top + y * height, width - 1, height) for y, x in zip(rows, columns, strict=True)]
             sketch.boxes(marks, (c.read, c.written, c.next, c.label)[number % 4])
             if len(group) * height >= 11:
-                label = QRectF(area.right() - 64, top, 64, len(group) * height)
+                label = QRectF(area.right() - MARGIN + 4, top, MARGIN - 4, len(group) * height)
                 sketch.text(label, f"module {number + 1}", c.faint, 11, LEFT)
             top += len(group) * height
             sketch.line(QPointF(0, top), QPointF(area.right(), top), c.line)
@@ -58,8 +67,11 @@ class PowerPlayView(JobView[PowerPlaySettings, PowerPlayResult]):
         self.analysis = BackgroundJob[Anatomy](self, self._show_anatomy)
         self.analysis.polled.connect(self._analyse)
         self._analysed = 0  # inventions
-        by_connections = Panel("Tasks by connections", self.modules, self.map)
-        self.arrange((Split(True, (Panel("Inventions", self.inventions), 620), (by_connections, 370)), 540))
+        self.answers = BarChart("Answers", "tasks")
+        above = Split(
+            True, (Panel("Answers", self.answers), 270), (Panel("Tasks by neurons", self.modules, self.map), 720)
+        )
+        self.arrange((above, 350), (Panel("Inventions", self.inventions), 190))
 
     def pace(self) -> list[str]:
         return [f"phase {self.result.position.phase}"] * self.working + super().pace()
@@ -71,6 +83,7 @@ class PowerPlayView(JobView[PowerPlaySettings, PowerPlayResult]):
             self._show_anatomy(None)
             self.inventions.show_records([])
         self.inventions.show_table(result.inventions_table())
+        self.answers.show_bars(result.answers)
         if fresh and result.repertoire and not self.isVisible():  # as for an export, which draws at once
             self._analysed = len(result.inventions)
             self._show_anatomy(result.anatomy)

@@ -1,7 +1,8 @@
-"""Which tasks use which connections of a net, and the modules that this suggests."""
+"""Which tasks use which parts of a net, and which of them cannot do without its memory."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,48 +10,70 @@ from levinscope.engine.core.jit import Flags
 from levinscope.engine.core.jobs import last
 from levinscope.engine.core.text import counted
 from levinscope.engine.slim.episode import Circuit
-from levinscope.engine.slim.net import Net
+from levinscope.engine.slim.learning.modularity import Modularity, modularity_of
+from levinscope.engine.slim.net import Example, Net
 from levinscope.engine.slim.trials import Trial, trials, unaffected
+
+FINDINGS = 3  # how many an anatomy states
 
 
 @dataclass(frozen=True, eq=False)
 class Anatomy:
     net: Net
     trials: Sequence[Trial]
-    used: Flags  # by task and wire
-    using_hidden: int  # tasks
-    modules: list[list[int]]  # groups of tasks that share connections more than others do
-    modularity: float
+    sources: Flags  # by task and neuron: whether the task used its connections, which go all together
+    needing_hidden: list[int]  # the tasks that the net fails without its hidden neurons
+    needing_memory: list[int]  # the ambiguous ones that it fails without its hidden and recurrent connections
+    modularity: Modularity
 
     def __str__(self) -> str:
-        return (
-            f"The net solves {sum(trial.solved for trial in self.trials):,} of {counted(len(self.trials), 'task')}. "
-            f"{self.using_hidden:,} use hidden neurons, and {self.reusing:,} reuse an earlier task's connections. "
-            f"They fall into {counted(len(self.modules), 'module')}, with modularity {self.modularity:.2f}."
-        )
+        return " ".join(self.findings())
+
+    def findings(self) -> list[str]:
+        solved, modularity = sum(trial.solved for trial in self.trials), self.modularity
+        return [
+            f"The net solves {solved:,} of {counted(len(self.trials), 'task')}. "
+            f"Tasks that reuse an earlier one's connections: {self.reusing:,}. "
+            f"Tasks that need hidden neurons: {len(self.needing_hidden):,}.",
+            f"Tasks that need memory: {len(self.needing_memory):,}. Each ends as another does but wants a different "
+            "answer, and fails without the hidden and recurrent connections.",
+            f"With {counted(len(modularity.modules), 'module')}, modularity is {modularity.value:.3f}, against "
+            f"{modularity.chance:.3f} ± {modularity.spread:.3f} for shuffled tasks: it "
+            f"{'beats' if modularity.beats_chance else 'does not beat'} chance.",
+        ]
+
+    @property
+    def using_hidden(self) -> int:
+        return int(self.sources[:, self.net.having("hidden")].any(axis=1).sum())
 
     @property
     def reusing(self) -> int:
         """Tasks that use a connection which an earlier task uses too."""
-        return int((self.used & (np.cumsum(self.used, axis=0) > 1)).any(axis=1).sum())
+        return int((self.sources & (np.cumsum(self.sources, axis=0) > 1)).any(axis=1).sum())
 
 
 def anatomy_of(net: Net, before: Anatomy | None = None) -> Anatomy:
     """With the anatomy of an earlier net, only the tasks that the changes affect are run again."""
     circuit = Circuit(net)
     done = last(trials(circuit, unaffected(before.net, before.trials, net) if before else []))
-    used = np.array([trial.uses(circuit) > 0 for trial in done], bool).reshape(len(done), len(net.connections))
-    using_hidden = int(used[:, np.isin(circuit.source, net.having("hidden"))].any(axis=1).sum())
-    return Anatomy(net, done, used, using_hidden, *_modules(used))
+    wires = np.bincount(circuit.source[circuit.wiring.weight != 0], minlength=len(net.neurons))
+    sources = np.array([trial.turns * wires > 0 for trial in done], bool).reshape(len(done), len(net.neurons))
+    needing_memory = sorted(_ambiguous(net.examples) & _failed_without(net, done, "hidden", "output"))
+    needing_hidden = sorted(_failed_without(net, done, "hidden"))
+    return Anatomy(net, done, sources, needing_hidden, needing_memory, modularity_of(sources, wires))
 
 
-def _modules(used: Flags) -> tuple[list[list[int]], float]:
-    shared = used.astype(float) @ used.T
-    np.fill_diagonal(shared, 0)
-    if not shared.any():
-        return [[task] for task in range(len(used))], 0.0
-    import networkx as nx
+def _ambiguous(examples: Sequence[Example]) -> set[int]:
+    """The sequences whose last vector is also that of a task with another answer."""
+    answers = defaultdict(set)
+    for each in examples:
+        answers[each.inputs[-1]].add(each.outputs)
+    return {task for task, each in enumerate(examples) if len(each.inputs) > 1 and len(answers[each.inputs[-1]]) > 1}
 
-    graph = nx.from_numpy_array(shared)
-    groups = nx.community.louvain_communities(graph, seed=0)
-    return sorted(map(sorted, groups)), float(nx.community.modularity(graph, groups))
+
+def _failed_without(net: Net, done: Sequence[Trial], *roles: str) -> set[int]:
+    """The tasks that the net fails once the connections out of such neurons are cut."""
+    silenced = {neuron.name for neuron in net.neurons if neuron.role in roles}
+    cut = replace(net, connections=tuple(each for each in net.connections if each.source not in silenced))
+    again = last(trials(Circuit(cut), unaffected(net, done, cut)))
+    return {task for task, trial in enumerate(again) if not trial.solved}

@@ -1,10 +1,10 @@
-"""PowerPlay's kernel: for one input vector, the changes that make a new task solvable and lose no old one."""
+"""PowerPlay's kernel: for one input sequence, the changes that make a new task solvable and lose no old one."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from levinscope.engine.core.jit import Floats, Ints, Kernel, Records, jitable
+from levinscope.engine.core.jit import Floats, Ints, Kernel, Record, Records, jitable
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.learning.rewiring import NEVER, add_wire, count_of
 from levinscope.engine.slim.wiring import Wiring
@@ -14,27 +14,35 @@ INPUTS, OUTPUTS, HIDDEN = 12, 4, 4
 HALT = INPUTS
 SIZE = INPUTS + 1 + OUTPUTS + HIDDEN
 TARGETS = SIZE - HALT
+MOST_VECTORS = 3  # in a sequence
 STRIDE = 8  # room for the nudges in a move's number
 MOST_CHANGES = 4
 SHORTEST = 3.0  # a step, a wire into halt and one into an output
-SAME_TARGET = 0.75
+TOGETHER = 0.75  # the chance that a change carries on from the one before it
 LONGEST = 256.0  # no episode is given more time
 SLACK = 4  # a new task may take this many times as long, so that its inputs can still gain wires
+SPEED_UP = 0.75  # an old task must come down to this share of its time
 
-# `consulted` is the set of neurons that were sources, so the tasks with bit n are the list of n's connections.
-TASK = np.dtype([("vector", np.int64), ("answer", np.int64), ("limit", np.float64), ("consulted", np.int64)])
+# `sequence` holds the input vectors as bits, the first one lowest. `consulted` is the set of neurons that were
+# sources, so the tasks with bit n are the list of n's connections.
+TASK = np.dtype(
+    [("sequence", np.int64), ("answer", np.int64), ("limit", np.float64), ("time", np.float64), ("consulted", np.int64)]
+)
 TALLY = np.dtype([(name, np.int64) for name in ("candidates", "rechecks", "without_lists", "changes")])
 
 
 class Workspace(NamedTuple):
-    """The net as it is being changed, and where the search among changes stands."""
+    """The net as it is being changed, the prior, and where the search among changes stands."""
 
     wiring: Wiring
     activity: s.Activity
     weights: Floats  # by source and target
-    vector: Floats
+    vectors: Floats
     nudges: Floats  # what a change may add to a weight
     chances: Floats  # of each, the likeliest first
+    answer_novelty: Floats  # by answer: what it multiplies a candidate's probability by
+    trace_novelty: Floats  # the same, by the set of consulted neurons that are not inputs
+    recheck_time: Floats  # by source: what the tasks on its list take at present
     moves: Ints  # for each change being tried: its source, target and nudge, as one number
     before: Floats  # the weight that it replaced
     open_to: Ints  # the sources that it may choose from
@@ -42,27 +50,35 @@ class Workspace(NamedTuple):
 
 
 class Ending(NamedTuple):
-    answer: int  # -1 if it did not halt
+    answer: int  # -1 if it did not halt, or did so before its last vector
     time: float
     consulted: int
 
 
 @jitable
-def episode(work: Workspace, vector: int, limit: float) -> Ending:
-    activity = work.activity
-    for bit in range(INPUTS):
-        work.vector[0, bit] = vector >> bit & 1
+def episode(work: Workspace, sequence: int, limit: float) -> Ending:
+    activity, counts, length = work.activity, work.activity.counts, 0
+    for row in range(MOST_VECTORS):
+        length += int(sequence >> row * INPUTS != 0)
+        for bit in range(INPUTS):
+            work.vectors[row, bit] = sequence >> ((length - 1) * INPUTS + bit) & 1
     s.reset(activity)
-    while activity.counts[s.STATUS] == s.RUNNING:
-        s.proceed(work.wiring, activity, work.vector, limit, NEVER)
-        if activity.counts[s.FIRED] == 0 and activity.counts[s.STATUS] == s.RUNNING:
-            activity.time[0] = limit  # the next step would be the first again, for ever
-            break
+    remembered = 0  # what fired in an earlier step, after which the input stayed as it is
+    while counts[s.STATUS] == s.RUNNING:
+        s.proceed(work.wiring, activity, work.vectors, limit, NEVER)
+        fired = 0
+        for place in range(counts[s.FIRED]):
+            fired |= 1 << activity.fired[place]
+        held = counts[s.STEP] - length + 1
+        if held > 0 and fired == remembered:
+            break  # it would go round for ever
+        if held <= 0 or count_of(held) == 1:
+            remembered = fired
     consulted = 0
-    for place in range(activity.counts[s.TRACE]):
+    for place in range(counts[s.TRACE]):
         consulted |= 1 << activity.trace[s.MEMBER, place]
-    answer = s.answer_bits(work.wiring, activity) if activity.counts[s.STATUS] == s.HALTED else -1
-    return Ending(answer, activity.time[0], consulted)
+    answered = counts[s.STATUS] == s.HALTED and counts[s.STEP] >= length
+    return Ending(s.answer_bits(work.wiring, activity) if answered else -1, activity.time[0], consulted)
 
 
 @jitable
@@ -82,39 +98,39 @@ def move_of(move: int) -> tuple[int, int, int]:
 
 @Kernel
 def invent(
-    work: Workspace, tasks: Records, vector: int, own: int, allowance: float, tallies: Records, effort: int
+    work: Workspace, tasks: Records, sequence: int, own: int, allowance: float, tallies: Records, effort: int
 ) -> int:
     """Tries lists of changes to connections that the episode consults, in ascending order of those.
 
-    `own` is the task that has this vector, or -1. Goes on from `tally.changes`. After an invention,
+    `own` is the task that has this sequence, or -1. Goes on from `tally.changes`. After an invention,
     the net is left changed.
     """
     tally = tallies[0]
     depth = tally["changes"]
     for level in range(depth - 1, -1, -1):
         _undo(work, level)
-    old = episode(work, vector, LONGEST)
+    old = episode(work, sequence, LONGEST)
     for level in range(depth):
         apply_change(work, level)
     if depth == 0 and work.moves[0] < 0:
         work.open_to[0], work.allowed_time[0] = old.consulted, allowance
     for _ in range(effort):
-        # Each change halves the probability, and picks a consulted source, a target and a nudge.
-        share = work.allowed_time[depth] / (2 * count_of(work.open_to[depth]))
-        if depth == MOST_CHANGES or not _next_move(work, depth, share):
+        allowed = _next_move(work, depth) if depth < MOST_CHANGES else 0.0
+        if not allowed:
             depth -= 1
             if depth < 0:
                 return EXHAUSTED
             _undo(work, depth)
             continue
-        allowed = share * _chance(work, depth, work.moves[depth])
         apply_change(work, depth)
         depth += 1
         tally["changes"] = depth
         tally["candidates"] += 1
-        new = episode(work, vector, min(allowed, LONGEST))
-        if _is_new(tasks, own, old, new) and _keeps(work, tasks, depth, allowed - new.time, tally):
-            return INVENTED
+        new = episode(work, sequence, min(allowed, LONGEST))
+        if _is_new(own, old, new):
+            novelty = work.answer_novelty[new.answer] * work.trace_novelty[new.consulted >> INPUTS]
+            if _keeps(work, tasks, depth, allowed * novelty - new.time, tally):
+                return INVENTED
         work.allowed_time[depth], work.open_to[depth] = allowed, new.consulted
         work.moves[depth] = -1
         if new.consulted == work.open_to[depth - 1]:  # nothing new was woken, so order does not matter
@@ -124,33 +140,45 @@ def invent(
 
 
 @jitable
-def _next_move(work: Workspace, depth: int, share: float) -> bool:
-    if share * work.chances[0] < SHORTEST:
-        return False
+def _next_move(work: Workspace, depth: int) -> float:
+    """Goes to the next change that the candidate can afford, and gives the time allowed with it, or 0 for none."""
+    least = SHORTEST
+    for level in range(depth):
+        least = max(least, SHORTEST + work.recheck_time[move_of(work.moves[level])[0]])
+    share = work.allowed_time[depth] / 2  # each change halves the probability
+    if share * work.chances[0] < least:
+        return 0.0
     move = work.moves[depth] + 1
     while work.open_to[depth] >> move_of(move)[0]:
-        source, _, nudge = move_of(move)
+        source, target, nudge = move_of(move)
         if not work.open_to[depth] >> source & 1:
             move = (source + 1) * TARGETS * STRIDE
             continue
-        possible = nudge < len(work.nudges) and share * _chance(work, depth, move) >= SHORTEST
+        allowed = (
+            share * _chance(work, depth, source, target) * work.chances[nudge] if nudge < len(work.nudges) else 0.0
+        )
+        possible = allowed >= max(least, SHORTEST + work.recheck_time[source])
         for level in range(depth):
             possible &= work.moves[level] // STRIDE != move // STRIDE
         if possible:
             work.moves[depth] = move
-            return True
+            return float(allowed)
         move += STRIDE - nudge
-    return False
+    return 0.0
 
 
 @jitable
-def _chance(work: Workspace, depth: int, move: int) -> float:
-    """Of a move's target and nudge. Changes mostly work together, so a later one tends to keep the target."""
-    _, target, nudge = move_of(move)
+def _chance(work: Workspace, depth: int, source: int, target: int) -> float:
+    """Of a change's connection. Changes mostly work together: on from a neuron just woken, or else into one target."""
+    anywhere = 1 / (count_of(work.open_to[depth]) * TARGETS)
     if depth == 0:
-        return float(work.chances[nudge] / TARGETS)
-    kept = target == move_of(work.moves[depth - 1])[1]
-    return float(work.chances[nudge] * (SAME_TARGET if kept else (1 - SAME_TARGET) / (TARGETS - 1)))
+        return anywhere
+    woken = work.open_to[depth] & ~work.open_to[depth - 1]
+    if woken:
+        together = (woken >> source & 1) / (count_of(woken) * TARGETS)
+    else:
+        together = int(target == move_of(work.moves[depth - 1])[1]) / count_of(work.open_to[depth])
+    return float(TOGETHER * together + (1 - TOGETHER) * anywhere)
 
 
 @jitable
@@ -167,25 +195,28 @@ def _undo(work: Workspace, level: int) -> None:
 
 
 @jitable
-def _is_new(tasks: Records, own: int, old: Ending, new: Ending) -> bool:
-    """A new vector needs an answer that the old net did not give. An old one must now fit in half its time."""
+def _is_new(own: int, old: Ending, new: Ending) -> bool:
+    """A new sequence needs an answer that the old net did not give. An old one needs the same answer sooner."""
     if own >= 0:
-        return bool(new.answer == old.answer and new.time <= tasks[own]["limit"] / 2 < old.time)
+        return new.answer == old.answer and new.time <= SPEED_UP * old.time
     return new.answer > 0 and new.answer != old.answer
 
 
 @jitable
-def _keeps(work: Workspace, tasks: Records, changes: int, time: float, tally: Any) -> bool:
-    """Runs the tasks on the changed connections' lists again, for as long as the candidate can pay."""
-    changed = 0
+def _keeps(work: Workspace, tasks: Records, changes: int, time: float, tally: Record) -> bool:
+    """Runs the tasks on the changed connections' lists again, if the candidate can pay and for as long as it can."""
+    changed, expected = 0, 0.0
     for level in range(changes):
-        changed |= 1 << move_of(work.moves[level])[0]
+        source = move_of(work.moves[level])[0]
+        changed, expected = changed | 1 << source, max(expected, work.recheck_time[source])
+    if time < expected:
+        return False
     for index in range(len(tasks)):
         task = tasks[index]
         tally["without_lists"] += 1
         if task["consulted"] & changed:
             tally["rechecks"] += 1
-            ending = episode(work, task["vector"], min(time, task["limit"]))
+            ending = episode(work, task["sequence"], min(time, task["limit"]))
             time -= ending.time
             if ending.answer != task["answer"]:
                 return False

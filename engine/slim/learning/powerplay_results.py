@@ -1,5 +1,6 @@
 """PowerPlay's settings and results."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,8 @@ from levinscope.engine.core.settings import seconds_setting, seed_setting, setti
 from levinscope.engine.core.tables import AnyTable, Column, Table, words
 from levinscope.engine.core.text import counted, plain, signed
 from levinscope.engine.slim.formats import as_node_link
-from levinscope.engine.slim.learning.anatomy import Anatomy, anatomy_of
+from levinscope.engine.slim.learning.anatomy import FINDINGS, Anatomy, anatomy_of
+from levinscope.engine.slim.learning.invent import MOST_VECTORS
 from levinscope.engine.slim.learning.repertoire import VECTORS, Change, Invention, Position, Task, net_of
 from levinscope.engine.slim.net import Net, NetOnInputs
 
@@ -18,6 +20,8 @@ from levinscope.engine.slim.net import Net, NetOnInputs
 @dataclass(frozen=True)
 class PowerPlaySettings:
     tasks: int = setting(100, 1, VECTORS, "how many to invent", limit=True)
+    length: int = setting(MOST_VECTORS, 1, MOST_VECTORS, "the most input vectors in a task")
+    novelty: int = setting(1, 0, 3, "how strongly new answers and traces are favoured; 0 is not at all")
     seed: int = seed_setting()
     seconds: float | None = seconds_setting()
 
@@ -65,14 +69,38 @@ class PowerPlayResult(Result[PowerPlaySettings]):
 
     @property
     def modules(self) -> list[list[int]]:
-        return self.anatomy.modules
+        return self.anatomy.modularity.modules
+
+    @property
+    def answers(self) -> dict[str, int]:
+        """How many tasks want each, the commonest first."""
+        return dict(Counter(_names("y", task.answer) for task in self.repertoire).most_common())
+
+    @cached_property
+    def speed_ups(self) -> dict[Invention, float]:
+        """The inventions that tightened a time limit, each with the limit before it."""
+        limits: dict[int, float] = {}
+        before = {}
+        for invention in self.inventions:
+            if invention.task in limits:
+                before[invention] = limits[invention.task]
+            limits[invention.task] = invention.time_limit
+        return before
 
     def on_task(self, task: int) -> NetOnInputs:
         return NetOnInputs(net_of(self.repertoire, self.inventions), self.repertoire[task].example.inputs)
 
     def derived(self) -> Json:
-        keys = ("tasks", "tasks_using_hidden", "tasks_reusing_connections", "modules")
-        return {"net": as_node_link(self.anatomy.net)} | {key: getattr(self, key) for key in keys}
+        keys = ("tasks", "tasks_using_hidden", "tasks_reusing_connections", "modules", "answers")
+        anatomy, modularity = self.anatomy, self.anatomy.modularity
+        return {
+            "net": as_node_link(anatomy.net),
+            **{key: getattr(self, key) for key in keys},
+            "speed_ups": len(self.speed_ups),
+            "tasks_needing_hidden": anatomy.needing_hidden,
+            "tasks_needing_memory": anatomy.needing_memory,
+            "modularity": {key: getattr(modularity, key) for key in ("value", "chance", "spread", "beats_chance")},
+        }
 
     def heading(self) -> str:
         return super().heading() if self.resumable else f"tasks {len(self.repertoire)}"
@@ -81,7 +109,8 @@ class PowerPlayResult(Result[PowerPlaySettings]):
         saved = 1 - self.rechecks / self.rechecks_without_lists if self.rechecks_without_lists else 0
         tried = f" and {counted(self.candidates, 'candidate')}" if self.resumable else ""
         return (
-            f"{counted(len(self.repertoire), 'task')} from {counted(len(self.inventions), 'invention')}{tried}. "
+            f"{counted(len(self.repertoire), 'task')} with {counted(len(self.answers), 'different answer')}, and "
+            f"{counted(len(self.speed_ups), 'speed-up')}, from {counted(len(self.inventions), 'invention')}{tried}. "
             f"Task lists saved {saved:.0%} of {counted(self.rechecks_without_lists, 're-check')}."
         )
 
@@ -91,16 +120,25 @@ class PowerPlayResult(Result[PowerPlaySettings]):
     def inventions_table(self) -> Table[Invention]:
         columns: list[Column[Invention]] = [
             Column("Task", lambda each: each.task),
-            words("Inputs on", lambda each: _names("x", self.repertoire[each.task].vector)),
+            words("Inputs on", lambda each: _sequence_text(self.repertoire[each.task])),
             words("Outputs on", lambda each: _names("y", self.repertoire[each.task].answer)),
             words("Changes", lambda each: ", ".join(map(_change_text, each.changes))),
             Column("Time limit", lambda each: plain(each.time_limit)),
+            Column("Sped up from", lambda each: self.speed_ups.get(each), "{:g}", about="The time limit before"),
         ]
         return Table("Inventions", self.inventions, columns, lambda each: self.on_task(each.task))
 
     def tables(self) -> Sequence[AnyTable]:
-        about: list[Column[PowerPlayResult]] = [words("Anatomy", lambda result: str(result.anatomy))]
-        return [self.inventions_table(), Table("The net", [self] if self.repertoire else [], about)]
+        answers: list[Column[tuple[str, int]]] = [
+            words("Outputs on", lambda row: row[0]),
+            Column("Tasks", lambda row: row[1]),
+        ]
+        about: list[Column[int]] = [words("Anatomy", lambda line: self.anatomy.findings()[line])]
+        return [
+            self.inventions_table(),
+            Table("Answers", list(self.answers.items()), answers),
+            Table("The net", range(FINDINGS if self.repertoire else 0), about),  # worked out only when it is read
+        ]
 
     def found(self) -> Sequence[object]:
         return [self.net] if self.repertoire else []
@@ -111,6 +149,10 @@ class PowerPlayResult(Result[PowerPlaySettings]):
 
 def _names(letter: str, bits: int) -> str:
     return " ".join(f"{letter}{bit}" for bit in range(bits.bit_length()) if bits >> bit & 1)
+
+
+def _sequence_text(task: Task) -> str:
+    return "; ".join(_names("x", vector) for vector in task.vectors)
 
 
 def _change_text(change: Change) -> str:

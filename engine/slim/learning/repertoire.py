@@ -12,6 +12,9 @@ from levinscope.engine.slim.net import Connection, Example, Net, Neuron
 # so small steps up to the threshold leave room for many more tasks than whole weights would.
 NUDGES = {1 / 16: 0.35, 7 / 16: 0.2, 1 / 2: 0.2, -1 / 16: 0.2, -1 / 2: 0.05}
 VECTORS = 2**k.INPUTS - 1
+DRAWS = 2048  # sequences that an invention may choose from
+
+Vectors = tuple[int, ...]  # in each, the inputs that are on, as bits
 
 NEURONS = (
     *(Neuron(f"x{i}", "input", pos=(0, i)) for i in range(k.INPUTS)),
@@ -26,17 +29,19 @@ PLACES = {neuron.name: place for place, neuron in enumerate(NEURONS)}
 
 @dataclass(frozen=True)
 class Task:
-    vector: int  # the inputs that are on, as bits
+    vectors: Vectors
     answer: int
     time_limit: float
 
     def __post_init__(self) -> None:
-        if not (0 < self.vector <= VECTORS and 0 < self.answer < 2**k.OUTPUTS and 0 < self.time_limit <= k.LONGEST):
+        fits = 0 < len(self.vectors) <= k.MOST_VECTORS and all(0 < vector <= VECTORS for vector in self.vectors)
+        if not (fits and 0 < self.answer < 2**k.OUTPUTS and 0 < self.time_limit <= k.LONGEST):
             raise InputError("these results are damaged: a task is out of range")
 
     @property
     def example(self) -> Example:
-        return Example((_bits(self.vector, k.INPUTS),), _bits(self.answer, k.OUTPUTS), plain(self.time_limit))
+        inputs = tuple(_bits(vector, k.INPUTS) for vector in self.vectors)
+        return Example(inputs, _bits(self.answer, k.OUTPUTS), plain(self.time_limit))
 
 
 @dataclass(frozen=True)
@@ -62,8 +67,8 @@ class Position:
     """Within the search for the next invention. The last three are the kernel's, with an entry for each change."""
 
     phase: int = 1
-    vector: int = 0  # its place in the order in which vectors are tried
-    moves: tuple[int, ...] = ()  # none before this vector is begun; the last is the one to go on from, or -1
+    place: int = 0  # of the sequence, in the order in which they are tried
+    moves: tuple[int, ...] = ()  # none before this sequence is begun; the last is the one to go on from, or -1
     open_to: tuple[int, ...] = ()
     allowed_time: tuple[float, ...] = ()
 
@@ -71,7 +76,7 @@ class Position:
         moves = [k.move_of(move) for move in self.moves[:-1]]
         if not (
             0 < self.phase < 1000
-            and 0 <= self.vector < VECTORS
+            and 0 <= self.place < DRAWS
             and len(self.moves) == len(self.open_to) == len(self.allowed_time) <= k.MOST_CHANGES + 1
             and all(source >= 0 and nudge < len(NUDGES) for source, _, nudge in moves)
             and all(-1 <= move < k.SIZE * k.TARGETS * k.STRIDE for move in self.moves)
