@@ -2,6 +2,7 @@
 
 import random
 import time
+from itertools import product
 
 from benchmark.timing import report
 from levinscope.engine.core.jobs import for_seconds, last
@@ -31,7 +32,9 @@ def measure() -> None:
     times = [_seconds(truth_table("", 4, lambda *_: rng.random() < 0.5), 5) for _ in range(10)]
     report("of 10 random tables of 4 inputs, solved in 5 s", sum(each < 6 for each in times), "")
     last(POWERPLAY.work(PowerPlaySettings(1)))
-    start = time.perf_counter()
-    result = last(POWERPLAY.work(PowerPlaySettings(100, seconds=120)))
-    report(f"PowerPlay, {len(result.tasks)} tasks", time.perf_counter() - start, "s", 60)
-    print(result.summary(), result.anatomy)
+    for novelty, seed in product((1, 0), range(5)):
+        start = time.perf_counter()
+        result = last(POWERPLAY.work(PowerPlaySettings(100, novelty=novelty, seed=seed, seconds=60)))
+        name = f"PowerPlay, novelty {novelty}, seed {seed}, {len(result.tasks)} tasks"
+        report(name, time.perf_counter() - start, "s", 60 if novelty else None)
+        print(result.summary(), result.anatomy)

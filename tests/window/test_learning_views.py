@@ -49,7 +49,7 @@ def test_a_changed_connection_reruns_only_its_task_list(user):
 
 def test_an_invented_task_opens_in_the_debugger(user):
     view = start(user, "PowerPlay", tasks=14)
-    user.until(lambda: view.result.finished and view.map.anatomy and len(view.map.anatomy.used) == 14)
+    user.until(lambda: view.result.finished and view.map.anatomy and len(view.map.anatomy.sources) == 14)
     user.open_row(view.inventions, 13)
     user.press("run")
     assert user.view.moment.answer == list(view.result.net.examples[13].outputs)

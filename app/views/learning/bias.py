@@ -56,12 +56,18 @@ class BiasView(JobView[BiasSettings, BiasResult]):
         self.rule.choose(RULES[0])
         self.form.rows.addRow(self.rule)
         self.rule.chosen.connect(lambda _: self._show_list())
-        self.chances, self.chart = Chances(), Chart("Search cost", "task", "time / P", log_y=True)
+        self.chances, self.chart = Chances(), Chart("Time over probability", "task", "time / P", log_y=True)
+        self.work_chart = Chart("Real work", "task", "decisions", log_y=True)
         self.costs, self.nets = self.table_for("Costs"), self.table_for("Found nets")
         self.costs.chosen.connect(self._choose)
         self.stage = Panel("Probabilities of +1 (left) and −1 (right)", self.chances)
         above = Split(True, (self.stage, 550), (Panel("Costs", self.costs), 430))
-        below = Split(True, (Panel("Search cost", self.chart), 550), (Panel("Found nets", self.nets), 430))
+        below = Split(
+            True,
+            (Panel("Time over probability", self.chart), 330),
+            (Panel("Real work", self.work_chart), 330),
+            (Panel("Found nets", self.nets), 320),
+        )
         self.arrange((above, 290), (below, 250))
 
     def paced(self, work: Work[BiasResult]) -> Work[BiasResult]:
@@ -71,6 +77,7 @@ class BiasView(JobView[BiasSettings, BiasResult]):
         if fresh:
             self._list, self._listed = "", None
             self.chart.clear_series()
+            self.work_chart.clear_series()
         table = result.tables()[0]
         if not self.costs.table or table.rows != self.costs.table.rows:
             self.costs.show_records([])  # its last row changes
@@ -88,10 +95,13 @@ class BiasView(JobView[BiasSettings, BiasResult]):
         by_rule = {rule: Curriculum(name, rule) for rule in RULES}
         by_rule |= {each.rule: each for each in result.curricula if each.list == name}
         tasks, shown = lists.get(name, ()), by_rule[self.rule.word]
-        self.chart.show_ticks("bottom", {i: str(i) for i in range(1, len(tasks) + 1)})
+        for chart in (self.chart, self.work_chart):
+            chart.show_ticks("bottom", {i: str(i) for i in range(1, len(tasks) + 1)})
         for rule, colour in COLOURS.items():
-            costs = list(accumulate(learnt.search.candidate.cost for learnt in result.learnt(by_rule[rule])))
-            self.chart.show_series(rule, range(1, len(costs) + 1), costs, colour)
+            searches = by_rule[rule].searches
+            done = range(1, len(searches) + 1)
+            self.chart.show_series(rule, done, [*accumulate(each.candidate.cost for each in searches)], colour)
+            self.work_chart.show_series(rule, done, [*accumulate(each.decisions for each in searches)], colour)
         if shown != self._listed:
             self._listed = shown
             self.chances.space = shown.space_for(tasks[0]) if result.resumable and tasks else None

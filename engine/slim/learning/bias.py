@@ -32,6 +32,7 @@ def task_lists() -> dict[str, list[NetTask]]:
         "choices": _tables(3, "00110101", "00011011", "00100111", "01010011", "01000111", "00011101"),
         "sequences": [recall_among_zeros(), net_task("contains11"), net_task("sequence_parity")],
         "repeats": [net_task("xor")] * 5,
+        "misleading": [net_task("and"), net_task("xor")],
     }
 
 

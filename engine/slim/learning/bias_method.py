@@ -83,7 +83,7 @@ class BiasResult(Result[BiasSettings]):
 
     @property
     def table(self) -> list[dict[str, object]]:
-        return self.tables()[0].records()
+        return self._costs().records()
 
     def learnt(self, curriculum: Curriculum) -> list[Learnt]:
         tasks = self.settings.lists.get(curriculum.list, ())
@@ -93,7 +93,7 @@ class BiasResult(Result[BiasSettings]):
         return {"table": self.table}
 
     def heading(self) -> str:
-        names = dict.fromkeys(each.list for each in self.curricula) if not self.resumable else self.settings.lists
+        names = dict.fromkeys(each.list for each in self.curricula) if self.finished else self.settings.lists
         readings = dict.fromkeys(task.reading for tasks in self.settings.lists.values() for task in tasks)
         return " · ".join(filter(None, (", ".join(names), f"rate {self.settings.rate:g}" * self.resumable, *readings)))
 
@@ -101,13 +101,44 @@ class BiasResult(Result[BiasSettings]):
         unsolved = sum(not search.solved for each in self.curricula for search in each.searches)
         text = f"{counted(sum(each.tasks for each in self.curricula) - unsolved, 'net')} found"
         text += f", with {counted(sum(each.decisions for each in self.curricula), 'decision')}."
+        text += self._verdict()
         return text + f" No net exists within the limits for {unsolved} more, which add no cost." * bool(unsolved)
+
+    def _verdict(self) -> str:
+        """How the default rule has done by each measure, on the lists that are done under every rule."""
+        compared = [each for each in self.curricula if each.rule == RULES[0] and self.against_none(each)]
+        if not compared:
+            return ""
+        theory, work = (
+            sum(ratio < 1 for ratio in ratios) for ratios in zip(*map(self.against_none, compared), strict=True)
+        )
+        return (
+            f" Against no shift, the {RULES[0]} rule lowers time over probability on {theory} of "
+            f"{counted(len(compared), 'list')}, and the real work on {work}."
+        )
+
+    def against_none(self, curriculum: Curriculum) -> tuple[float, ...]:
+        """Its time over probability and its decisions, as multiples of those with no shift. Empty until both exist."""
+        for none in self.curricula:
+            if (none.list, none.rule, none.tasks) == (curriculum.list, "none", curriculum.tasks) and none.decisions:
+                return 2 ** (curriculum.levin_bits - none.levin_bits), curriculum.decisions / none.decisions
+        return ()
 
     def progress(self) -> float:
         total = len(RULES) * sum(map(len, self.settings.lists.values()))
-        return min(1, sum(each.tasks for each in self.curricula) / total)
+        return 1 if self.finished else min(1, sum(each.tasks for each in self.curricula) / total)
 
     def tables(self) -> Sequence[AnyTable]:
+        compared = [each for each in self.curricula if each.rule != "none" and self.against_none(each)]
+        columns: list[Column[Curriculum]] = [
+            words("List", lambda each: each.list),
+            words("Rule", lambda each: each.rule),
+            Column("Time over probability", lambda each: self.against_none(each)[0], "× {:.2f}"),
+            Column("Real work", lambda each: self.against_none(each)[1], "× {:.2f}", about="Decisions made"),
+        ]
+        return [self._costs(), Table("Against no shift", compared, columns)]
+
+    def _costs(self) -> Table[Curriculum]:
         columns: list[Column[Curriculum]] = [
             words("List", lambda each: each.list),
             words("Rule", lambda each: each.rule),
@@ -115,7 +146,7 @@ class BiasResult(Result[BiasSettings]):
             Column("Decisions", lambda each: each.decisions),
             Column("Levin bits", lambda each: round(each.levin_bits, 1), "{:.1f}"),
         ]
-        return [Table("Costs", [each for each in self.curricula if each.tasks], columns)]
+        return Table("Costs", [each for each in self.curricula if each.tasks], columns)
 
     def found(self) -> Sequence[object]:
         return [learnt.net for each in self.curricula for learnt in self.learnt(each)]
@@ -160,8 +191,9 @@ BIAS_SHIFT = Method(
     _learn,
     explanation=(
         "After each success, a used weight becomes likelier if its target fired and less likely if not. The literal "
-        "rule thereby punishes inhibition for working; the flipped rule rewards it. The list is learnt under each."
+        "rule thereby punishes inhibition for working; the flipped rule rewards it. The list is learnt under each. "
+        "The winner's time over probability can fall while the real work rises, since more candidates get through."
     ),
-    examples={"Gates": {"tasks": "gates"}},
+    examples={"Gates": {"tasks": "gates"}, "A shift that misleads": {"tasks": "misleading"}},
     from_format_1=_from_format_1,
 )
