@@ -12,7 +12,7 @@ from levinscope.engine.slim.net import Connection, Example, Net, Neuron
 # so small steps up to the threshold leave room for many more tasks than whole weights would.
 NUDGES = {1 / 16: 0.35, 7 / 16: 0.2, 1 / 2: 0.2, -1 / 16: 0.2, -1 / 2: 0.05}
 VECTORS = 2**k.INPUTS - 1
-DRAWS = 2048  # sequences that an invention may choose from
+DRAWS = 512  # sequences that an invention may choose from
 
 Vectors = tuple[int, ...]  # in each, the inputs that are on, as bits
 
