@@ -70,3 +70,11 @@ def test_a_scene_keeps_a_task_from_a_table(user):
     view.show_scene_settings(scene)
     assert view.form.read().task == task
     assert view.form.editors["task"].list.currentText() == "your own"
+
+
+def test_bias_shift_charts_the_real_work_too(user):
+    view = start(user, "Bias shift")
+    user.until(lambda: view.nets.records.rowCount() >= 2)
+    user.press("stop")
+    decisions = view.work_chart.listDataItems()[0].yData
+    assert decisions[0] == view.result.curricula[0].searches[0].decisions < decisions[1]

@@ -194,6 +194,6 @@ BIAS_SHIFT = Method(
         "rule thereby punishes inhibition for working; the flipped rule rewards it. The list is learnt under each. "
         "The winner's time over probability can fall while the real work rises, since more candidates get through."
     ),
-    examples={"Gates": {"tasks": "gates"}, "A shift that misleads": {"tasks": "misleading"}},
+    examples={"Gates": {"tasks": "gates"}},
     from_format_1=_from_format_1,
 )
