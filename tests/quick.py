@@ -31,6 +31,7 @@ QUICK = {
     "lab wires": {"layouts": 1, "subtasks": 2, "rounds": 1},
     "lab label-noise": {"rows": 40, "levels": 2, "rounds": 1, "steps": 10, "seeds": 1},
     "lab prefix-code": {"episodes": 60, "seeds": 2},
+    "lab trace-changes": {"largest": 8, "largest_control": 8, "mended": 20, "seeds": 1},
 }
 
 

@@ -26,6 +26,7 @@ NAMES = (
     "label-noise",
     "learning-coefficient",
     "pac-bayes",
+    "trace-changes",
 )
 TOPICS = {
     "Codes and priors": ("gradient", "occam", "kraft", "function-map"),

@@ -42,15 +42,21 @@ class Annealing:
 
     def run(self, schedule: Schedule, work: float) -> Iterator[None]:
         """Does that much more work, in slices, and at least as much again as the first run of all examples takes."""
-        self._advance(schedule, 0)
-        end = self._progress[WORK] + max(work, self._progress[WORK] if work else 0)
-        while self._progress[WORK] < end:
-            self._advance(schedule, min(end, self._progress[WORK] + SLICE))
+        self.advance(schedule, 0)
+        end = self.work + max(work, self.work if work else 0)
+        while self.work < end:
+            self.advance(schedule, min(end, self.work + SLICE))
             yield None
 
-    def _advance(self, schedule: Schedule, until: float) -> None:
+    def advance(self, schedule: Schedule, until: float) -> None:
+        """Goes on until the work in all has come to that much."""
         state = self.net, self._activity, self.examples, self.lists, self._move
         _anneal(*state, schedule, float(until), self._progress, self._best)
+
+    @property
+    def work(self) -> float:
+        """Spread's instructions so far, plus a charge for making each change and for keeping the lists."""
+        return float(self._progress[WORK])
 
     @property
     def best(self) -> Draft:
