@@ -210,9 +210,10 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             item.setPen(None if kind == "scatter" else pen)
             item.setSymbolPen(pg.mkPen(colour, width=scale) if kind == "interval" else None)
         for series, item in self._spreads.items():
-            pen = pg.mkPen(getattr(c, self._series[series][1]), width=1.2 * scale * self.zoom)
-            item.setPen(pen)
-            item.setSymbolPen(pen)
+            colour = getattr(c, self._series[series][1])
+            item.setPen(pg.mkPen(colour, width=1.2 * scale * self.zoom))
+            item.setSymbolPen(None)
+            item.setSymbolBrush(colour)
             item.setSymbolSize(self.px(9))
 
     def draw(self, painter: QPainter) -> None:

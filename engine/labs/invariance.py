@@ -8,10 +8,10 @@ from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jobs import Work, last
 from levinscope.engine.core.text import counted
 from levinscope.engine.labs.lab import Lab, Plot, Report, Row, setting
-from levinscope.engine.labs.shortest import Searches, TargetLists, check_writable, name_of
-from levinscope.engine.machine.definitions import MOST_STATEMENTS
+from levinscope.engine.labs.shortest import Reporting, Searches, TargetLists, check_writable, name_of, unused_name
+from levinscope.engine.machine.definitions import MOST_STATEMENTS, read_definition
 from levinscope.engine.machine.program import Program
-from levinscope.engine.machine.sets import instruction_set
+from levinscope.engine.machine.sets import MOST_PRIMITIVES, InstructionSet, instruction_set
 from levinscope.engine.machine.translation import Translation
 from levinscope.engine.searches.targets import Sets, Target, work_tape_setting
 
@@ -20,6 +20,7 @@ PAIRS = Plot("One set against the other", "cells under A", "cells under B")
 GAPS = Plot("The differences", "cells under A, less cells under B", "targets")
 TRANSLATED = Plot("Translated programs", "cells before", "cells after")
 NAMES = "AB"
+CONTROL = "control: B is A and an idle primitive"
 MOST_SEQUENCES = 1024
 WITH_TICK = instruction_set("TICK a: a = a + 1 then output a").text
 TARGETS = ("count", "odd", "even", "negative_one", "position", "position0", "fizz")
@@ -103,6 +104,24 @@ def _measured(lengths: list[tuple[int | None, int | None]], longest: int) -> str
     return told + "."
 
 
+def _control(
+    searches: Searches, settings: Settings, a: InstructionSet, under_a: list[int | None]
+) -> Reporting[list[int]]:
+    """The gaps between A and a set that differs from it only by a primitive that does nothing."""
+    if len(a.primitives) == MOST_PRIMITIVES:
+        return []
+    idle, gaps = a.adding(read_definition(f"{unused_name('IDLE', a)} a: a = a")).text, []
+    for target, cells in zip(settings.every_target, under_a, strict=True):
+        if cells and (found := (yield from searches.shortest(target, idle, settings.longest))):
+            gaps.append(cells - len(found.cells))
+    return gaps
+
+
+def _histogram(report: Report, series: str, gaps: list[int]) -> Report:
+    span = range(min(gaps, default=0), max(gaps, default=-1) + 1)
+    return report.plus(GAPS, series, "scatter", span, map(gaps.count, span))
+
+
 def experiment(settings: Settings, earlier: Report) -> Work[Report]:
     texts = settings.first, settings.second
     a, b = map(instruction_set, texts)
@@ -131,13 +150,16 @@ def experiment(settings: Settings, earlier: Report) -> Work[Report]:
         lengths.append((x, y))
         searches.report = searches.report.with_rows(rows)
 
-    gaps = Counter(x - y for x, y in lengths if x and y)
-    span = range(min(gaps, default=0), max(gaps, default=-1) + 1)
-    report = searches.report.plus(GAPS, "reached under both", "scatter", span, [gaps[gap] for gap in span])
+    searches.report = _histogram(searches.report, "reached under both", [x - y for x, y in lengths if x and y])
+    idle_gaps = yield from _control(searches, settings, a, [x for x, _ in lengths])
+    report = _histogram(searches.report, CONTROL, idle_gaps)
     if tally["tried"]:
         told = f"{tally['confirmed']} of the {tally['tried']} found gave the same output when translated"
         report = report.saying(told + "; the rest are not plain" * (tally["confirmed"] < tally["tried"]) + ".")
     report = report.saying(_measured(lengths, settings.longest))
+    if idle_gaps:
+        same = f"{idle_gaps.count(0)} of {counted(len(idle_gaps), 'target')}"
+        report = report.saying(f"Control: adding an idle primitive to A leaves {same} as long as before.")
     for name in filter(tally.get, NAMES):
         report = report.saying(f"{name} cannot write {tally[name]} of the targets at any length.")
     yield report
@@ -148,7 +170,7 @@ LAB = Lab(
     "The invariance theorem bounds the difference by a constant, the length of an interpreter, which is not built "
     "here. Translating each instruction proves less: a factor, for plain programs. Those have no jump to the work "
     "tape or into an instruction, and do not end on an illegal cell or a new opcode. A translation keeps constants "
-    "after its code, which the search never does.",
+    "after its code, which the search never does. The searches are complete, so no chance enters.",
     Settings,
     (EACH, PAIRS, GAPS, TRANSLATED),
     experiment,

@@ -8,7 +8,16 @@ from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.text import counted
 from levinscope.engine.labs.lab import Lab, Plot, Report, Row, seed_setting, setting
-from levinscope.engine.labs.shortest import Found, Reporting, Searches, TargetLists, check_writable, name_of
+from levinscope.engine.labs.seeds import seeds_of, seeds_setting
+from levinscope.engine.labs.shortest import (
+    Found,
+    Reporting,
+    Searches,
+    TargetLists,
+    check_writable,
+    name_of,
+    unused_name,
+)
 from levinscope.engine.machine.assembly import instructions
 from levinscope.engine.machine.definitions import read_definition
 from levinscope.engine.machine.library import best_fragment
@@ -38,6 +47,7 @@ class Settings:
     counted: int = setting(9, 0, 14, "the longest program whose runs a census counts")
     rounds: int = setting(4, 0, 100, "of incremental search, for a task that no complete search reaches")
     work_tape: int = work_tape_setting(1)
+    seeds: int = seeds_setting()
     seed: int = seed_setting()
 
     def __post_init__(self) -> None:
@@ -67,10 +77,6 @@ def useless_like(primitive: Primitive, name: str) -> Primitive:
     return read_definition(f"{name} {' '.join(primitive.letters)}: {body}")
 
 
-def _unused(stem: str, among: InstructionSet) -> str:
-    return next(name for number in range(1, 99) if (name := f"{stem}{number}") not in among.opcodes)
-
-
 class _Experiment:
     def __init__(self, settings: Settings, earlier: Report) -> None:
         self.settings, self.searches = settings, Searches(earlier, settings.work_tape)
@@ -82,13 +88,17 @@ class _Experiment:
         price, series = math.log2((size + 1) / size), f"log₂({size + 1}/{size}) each"
         searches.report = searches.report.plus(PRICE, series, "theory", [0, 6], [0, 6 * price])
         yield from self._survey(before, BEFORE)
-        yield from self._grow()
+        by_seed = []
+        for seed in seeds_of(settings):
+            by_seed.append(before.programs | (yield from self._grown(seed)))
+        self._tell_seeds(by_seed)
+        before.programs = by_seed[0]
         learnt, control, rows = before, Survey(before.instructions), searches.report.rows
         for _ in range(settings.fragments):
             if not (larger := self._learn(learnt)):
                 break
             learnt, new = larger, larger.instructions.primitives[-1]
-            control = Survey(control.instructions.adding(useless_like(new, _unused("IDLE", control.instructions))))
+            control = Survey(control.instructions.adding(useless_like(new, unused_name("IDLE", control.instructions))))
             searches.report = replace(searches.report, rows=rows)  # without the points of a smaller library
             yield from self._survey(learnt, LEARNT)
         if learnt is not before:
@@ -110,21 +120,36 @@ class _Experiment:
             elif target in survey.programs:
                 self._draw(CELLS, series, target, len(survey.programs[target].listing().cells), survey, beyond=True)
 
-    def _grow(self) -> Reporting[None]:
-        settings, before = self.settings, self.before
+    def _grown(self, seed: int) -> Reporting[dict[Target, Program]]:
+        """Solutions of the tasks that the complete search does not reach. Chance enters nowhere else."""
+        settings, grown = self.settings, Survey(self.before.instructions)
         for target in settings.tasks if settings.rounds else ():
-            if target not in before.reached and (
-                found := (yield from self.searches.grown(target, settings.primitives, settings.rounds, settings.seed))
+            if target not in self.before.reached and (
+                found := (yield from self.searches.grown(target, settings.primitives, settings.rounds, seed))
             ):
-                before.programs[target] = self.searches.program(found, target, settings.primitives)
-                self._draw(CELLS, BEFORE, target, len(found.cells), before, beyond=True)
+                grown.programs[target] = self.searches.program(found, target, settings.primitives)
+                self._draw(CELLS, BEFORE, target, len(found.cells), grown, beyond=True)
+        return grown.programs
+
+    def _tell_seeds(self, by_seed: list[dict[Target, Program]]) -> None:
+        unreached = [target for target in self.settings.tasks if target not in self.before.reached]
+        if not (self.settings.rounds and unreached) or len(self.before.instructions.primitives) == MOST_PRIMITIVES:
+            return
+        name, chosen = unused_name("NEW", self.before.instructions), []
+        for programs in by_seed:
+            best = best_fragment([programs[target] for target in self.settings.tasks if target in programs], name)
+            chosen.append(best and best.primitive.definition)
+        self._say(
+            f"Solutions beyond the complete search were sought with {counted(len(chosen), 'seed')}. "
+            f"The first seed's are used, and {chosen.count(chosen[0])} of the {len(chosen)} lead to the same choice."
+        )
 
     def _learn(self, survey: Survey) -> Survey | None:
         if len(survey.instructions.primitives) == MOST_PRIMITIVES:
             self._say(f"The set has {MOST_PRIMITIVES} primitives, and no room for another.")
             return None
         solved = [target for target in self.settings.tasks if target in survey.programs]
-        best = best_fragment([survey.programs[target] for target in solved], _unused("NEW", survey.instructions))
+        best = best_fragment([survey.programs[target] for target in solved], unused_name("NEW", survey.instructions))
         solutions = counted(len(solved), "solution")
         if not best:
             self._say(f"No fragment of the {solutions} saves more cells than it has itself, so nothing is added.")

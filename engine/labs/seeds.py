@@ -49,3 +49,15 @@ def over_seeds(
         for _ in work:
             yield shown
     return [measured[seed] for seed in seeds_of(settings)]
+
+
+def showing(shown: Shown, trial: Trial[T]) -> Generator[Shown, None, T]:
+    """Runs one trial on this thread. Meanwhile it yields `shown`."""
+    with closing(trial):
+        while True:
+            try:
+                next(trial)
+            except StopIteration as end:
+                measured: T = end.value
+                return measured
+            yield shown

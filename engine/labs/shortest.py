@@ -14,6 +14,7 @@ from levinscope.engine.core.jobs import thread_count
 from levinscope.engine.core.method import Resources
 from levinscope.engine.labs.lab import Report
 from levinscope.engine.machine.program import Program
+from levinscope.engine.machine.sets import InstructionSet
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import task
 from levinscope.engine.searches.grow.method import GROW
@@ -56,6 +57,10 @@ class TargetLists(Domain[tuple[Target, ...]]):
 def name_of(target: Target) -> str:
     text = target if isinstance(target, str) else ",".join(map(str, target))
     return text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…"
+
+
+def unused_name(stem: str, among: InstructionSet) -> str:
+    return next(name for number in range(1, 99) if (name := f"{stem}{number}") not in among.opcodes)
 
 
 def check_writable(target: Target, primitives: str) -> None:

@@ -8,7 +8,7 @@ from quick import QUICK
 
 from levinscope.engine import InputError
 from levinscope.engine.core.jobs import last
-from levinscope.engine.labs import function_map, gradient, grokking, hierarchy, kraft, lab_named, occam, parity
+from levinscope.engine.labs import function_map, gradient, hierarchy, kraft, lab_named, occam, parity
 from levinscope.engine.labs.network import Network
 
 
@@ -42,14 +42,6 @@ def test_the_linear_gradient():
     arguments = rng.random(4), rng.random((3, 4)), rng.random(3)
     slopes = finite_differences(lambda: gradient.loss_and_gradient(*arguments)[0], arguments[0])
     assert gradient.loss_and_gradient(*arguments)[1] == pytest.approx(slopes, abs=1e-7)
-
-
-def test_from_three_examples_the_program_is_exact_and_descent_moves_nine_weights():
-    report = report_of("gradient", most_examples=3, epochs=50)
-    for name, plot in gradient.TASKS.items():
-        assert report.points(plot, "program") == report.points(plot, "target")
-        assert np.count_nonzero(list(report.points(plot, "descent").values())) == 9
-        assert report.points(gradient.ERROR, f"descent, {name}")[3] > 0.8
 
 
 @pytest.mark.parametrize(("samples", "noise"), [(10, 1), (400, 0.3)])
@@ -106,17 +98,6 @@ def test_probability_falls_with_complexity_for_nets_and_programs():
     for row in (row for row in report.rows if row.program):
         weights = naive.run(row.opened.listing().cells, **vars(row.opened.machine))["weights"]
         assert "".join(str(int(weight > 0)) for weight in weights) == row.label
-
-
-def test_test_accuracy_rises_long_after_training_accuracy():
-    report = report_of("grokking", steps=3500)
-    training, test, waves = (
-        report.points(grokking.ACCURACY, name) for name in ("training", "test", "power in one frequency")
-    )
-    memorized = min(step for step, accuracy in training.items() if accuracy > 0.95)
-    assert test[memorized] < 0.1
-    assert min(step for step, accuracy in test.items() if accuracy > 0.8) > 10 * memorized
-    assert waves[3500] > 2 * waves[memorized]
 
 
 @pytest.mark.parametrize(

@@ -13,17 +13,26 @@ def sequences(given):
 
 
 def test_a_rule_overtakes_the_list_and_none_does_for_the_control():
-    result = last(METHOD.work(METHOD.read_settings({"sequences": "10,20,30,40,50,60", "rounds": 1})))
+    result = last(METHOD.work(METHOD.read_settings({"sequences": "10,20,30,40,50,60", "seeds": 2, "seed": 31})))
     report = result.report
     best, listed = (report.points(oeis.FIRST, series) for series in ("best explanation", "listing"))
     (overtaking,) = report.points(oeis.FIRST, oeis.OVERTAKES)
     assert overtaking <= 3
     assert best[3] == best[6] < listed[3] < listed[6]
     assert report.points(oeis.SAVED, oeis.CONTROL)[6] == 0
-    assert result.findings[-1] == "random: no rule within 6 terms."
+    assert result.findings[-1] == "random: no rule within 6 terms, with any of 2 seeds."
     for row in result.table:
         if (row.chart, row.kind) == (oeis.BEST.title, "points"):
-            assert tape_bits(row.program, row.opened.machine.instructions) == pytest.approx(row.y)
+            assert tape_bits(row.program, row.opened.machine.instructions) == pytest.approx(max(row.by_seed))
+
+
+def test_only_the_control_is_repeated_where_the_search_draws_nothing():
+    settings = METHOD.read_settings({"sequences": "3,1,4"})
+    first, second = (last(oeis.PREDICT.work(settings.predicting((3, 1, 4), 2, seed))) for seed in (5, 6))
+    assert first.explained == second.explained
+    for primitives, repeats in (("extended", 1), ("output", 5)):
+        listings = next(METHOD.work(METHOD.read_settings({"sequences": "3,1,4", "primitives": primitives}))).report
+        assert [len(listings.by_seed(oeis.LISTING, name)[3]) for name in ("3,1,4", oeis.CONTROL)] == [repeats, 5]
 
 
 def test_sequences_are_typed_or_in_a_file(tmp_path):

@@ -44,13 +44,14 @@ def test_the_fragment_follows_from_the_programs():
 
 
 def test_a_learnt_tick_brings_fizz_complete_from_16_cells_to_12_and_a_useless_primitive_does_not():
-    report = report_of("library")
+    report = report_of("library", seed=31, seeds=2)
     grown = rows_of(report, library.CELLS, library.BEYOND)["fizz_complete"]
     before, learnt, control = (rows_of(report, library.CELLS, series) for series in library.SETS)
     assert (grown.x, learnt["fizz_complete"].x) == (16, 12)
     assert learnt["fizz_complete"].opened.machine.instructions.lines[-1] == TICK.replace("TICK", "NEW1")
     assert "fizz_complete" not in before | control
-    assert "fizz_complete (from 16 to 12 cells)" in report.findings[1]
+    assert "fizz_complete (from 16 to 12 cells)" in report.findings[2]
+    assert "2 of the 2 lead to the same choice" in report.findings[0]
     for series in (library.LEARNT, library.CONTROL):  # `odd` has three instructions, each one choice among 14
         assert rows_of(report, library.BITS, series)["odd"].x == pytest.approx(3 * math.log2(14 / 13))
         assert rows_of(report, library.RUNS, series)["even"].x > 1
@@ -103,6 +104,7 @@ def test_tick_saves_cells_within_the_proved_factor():
     )
     assert rows_of(report, invariance.TRANSLATED, "B to A")["position"].program == (7, 1, 8, -1, 1, -1, 2, 2, -1)
     assert report.points(invariance.GAPS, "reached under both") == {0: 1, 1: 0, 2: 2}
+    assert report.points(invariance.GAPS, invariance.CONTROL) == {0: 3}
     check_that_points_open_solutions(report)
 
 
@@ -117,7 +119,10 @@ def test_no_bound_is_claimed_where_one_set_cannot_do_what_the_other_can():
 @pytest.mark.parametrize(
     ("name", "typed"),
     [
-        ("library", {"tasks": "position, fizz_complete; 1,1,2,2,3,3", "others": "odd", "fragments": 2, "rounds": 2}),
+        (
+            "library",
+            {"tasks": "position, fizz_complete; 1,1,2,2,3,3", "others": "odd", "fragments": 2, "rounds": 2, "seeds": 2},
+        ),
         ("invariance", {"targets": "fizz, negative_one_two_three", "terms": 1, "longest": 11}),
     ],
 )

@@ -50,8 +50,8 @@ class LabChart(Chart):
             self.show_series(
                 name, [x for x, _ in ends], [y for _, y in ends], colours[counts[theory] % len(colours)], kind
             )
-            if bars := [self._bar(row.x, *row.spread) for row in points if row.spread]:
-                self.show_spread(name, bars)
+            if spreads := [(row.x, *row.spread) for row in points if row.spread]:
+                self.show_spread(name, [self._bar(x, low, high) for x, low, high in spreads if low < high])
             counts[theory] += 1
         self._label([row for row in rows if row.kind == "link"])
         if self._plot.listed:
@@ -72,7 +72,7 @@ class LabChart(Chart):
         heights = [math.log10(y) if self._plot.log_y else y for y in ys if y > 0 or not self._plot.log_y]
         if heights:  # the legend gets a strip of its own above the data
             low, high = min(heights), max(heights)
-            legend = max(self.px(18), 18) * self.legend_rows() + self.px(8)
+            legend = max(self.px(18), 18) * self.legend_rows() + self.px(14)
             self.setYRange(low, high + (high - low or 1) * legend / max(30, self.height() - self.px(75) - legend))
 
     def row_at(self, event: QMouseEvent) -> Row | None:

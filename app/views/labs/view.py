@@ -89,7 +89,7 @@ class LabsView(JobView[object, LabResult[object]]):
     def enlarge(self, plot: Plot | None) -> None:
         """None brings back all the charts, with the form and the findings."""
         self.enlarged = plot
-        self.lone_figure.begin([plot] if plot else [])
+        self.lone_figure.begin([plot] if plot else [], earlier=self.result.earlier_settings is not None)
         self.lone_figure.show_report(self.result.report)
         self.lone_stage.hide()  # first, or the window would grow to hold both
         self._everything.setVisible(not plot)
