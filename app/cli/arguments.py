@@ -104,7 +104,7 @@ def _run(commands: "_SubParsersAction[Parser]") -> None:
 
 
 def _export(commands: "_SubParsersAction[Parser]") -> None:
-    parser = _command(commands, "export", "export", "draw or list a program, a net, or any method's results")
+    parser = _command(commands, "export", "export", "draw or list a program, a net, any method's results, or a lesson")
     _program(parser)
     parser.add_argument(
         "out", type=Path, metavar="OUT", help="ends in .gif, .html, .png, .svg, .pdf, .md, .tex or .csv"
@@ -114,6 +114,8 @@ def _export(commands: "_SubParsersAction[Parser]") -> None:
     parser.add_argument("--time-limit", type=float, metavar="N", help="for a net, whose --inputs are vectors")
     parser.add_argument("--dark", action="store_true", help="draw in the dark theme")
     _chart(parser)
+    parser.add_argument("--seconds", type=float, default=20, metavar="N", help="for each search in a lesson (20)")
+    parser.add_argument("--progress", action="store_true", help="tell each scene of a lesson that is done")
 
 
 def _slim_run(commands: "_SubParsersAction[Parser]") -> None:

@@ -1,6 +1,7 @@
-"""`levinscope export`: a run, a net or a method's results as a picture, a listing or a table."""
+"""`levinscope export`: a run, a net or a method's results as a picture, a listing or a table; or a lesson."""
 
 import gc
+import math
 import os
 import sys
 from argparse import Namespace
@@ -12,7 +13,7 @@ from levinscope.app.cli.qt_libraries import require_qt
 from levinscope.app.cli.run import chosen, set_file
 from levinscope.app.cli.slim_run import episode_of
 from levinscope.app.export import text
-from levinscope.app.export.formats import RESULT_FORMATS, suffix_of
+from levinscope.app.export.formats import LESSON_FORMATS, RESULT_FORMATS, suffix_of
 from levinscope.app.export.plan import MOST_STEPS, Export, steps_for
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.files import Kind, write_file
@@ -21,6 +22,7 @@ from levinscope.engine.core.replay import Replay
 from levinscope.engine.documents import net_of, open_document
 from levinscope.engine.labs.lab import LabResult
 from levinscope.engine.labs.plot import plot_named
+from levinscope.engine.lessons import Lesson
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.run import Run
 from levinscope.engine.slim.episode import Episode
@@ -34,10 +36,13 @@ def command(arguments: Namespace) -> None:
     suffix, word = suffix_of(out), " ".join(arguments.program)
     if arguments.first is not None and suffix not in MOST_STEPS:
         raise InputError(f"--from is for {', '.join(MOST_STEPS)}; a picture is of one --step")
-    path = existing(word, "programs") or existing(word, "nets")
+    path = existing(word, "programs") or existing(word, "nets") or existing(word, "lessons")
     check_writable(out, path, set_file(arguments))
     document = open_document(path, Kind.PROGRAM) if path else None
     of_a_run = (arguments.solution, arguments.inputs, arguments.first, arguments.last) != (None,) * 4
+    if isinstance(document, Lesson):
+        _export_lesson(document, of_a_run, arguments)
+        return
     if suffix not in text.WRITERS:
         start_qt(arguments.dark)
     if isinstance(document, Result) and not of_a_run and suffix in RESULT_FORMATS:
@@ -68,6 +73,18 @@ def start_qt(dark: bool | None = None) -> None:
         QApplication(["levinscope"])
     if dark is not None:
         look.colours = DARK if dark else LIGHT
+
+
+def _export_lesson(lesson: Lesson, of_a_run: bool, arguments: Namespace) -> None:
+    suffix_of(arguments.out, LESSON_FORMATS)
+    if of_a_run:
+        raise InputError("a lesson is exported whole; its scenes set their own steps and inputs")
+    if not 0 < arguments.seconds < math.inf:
+        raise InputError(f"--seconds must be a number above 0, not {arguments.seconds:g}")
+    start_qt()
+    from levinscope.app.cli.export_lesson import export_lesson
+
+    export_lesson(lesson, arguments)
 
 
 def _export_run(process: Run | Episode, program: Program | None, arguments: Namespace) -> None:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 
@@ -24,6 +24,7 @@ LONGEST_SIDE = 32_000  # QPainter draws no further on an image
 
 class Figure(NamedTuple):
     parts: Sequence[tuple[QWidget, QRectF]]  # in units that the zoom does not scale
+    frame: QRectF | None = None  # its bounds, if they are not to follow the parts
 
     @classmethod
     def as_shown(cls, widgets: Sequence[QWidget]) -> "Figure":
@@ -43,6 +44,8 @@ class Figure(NamedTuple):
 
     @property
     def bounds(self) -> QRectF:
+        if self.frame:
+            return self.frame
         whole = QRectF()
         for _, rect in self.parts:
             whole = whole.united(rect)
@@ -83,17 +86,30 @@ class Figure(NamedTuple):
             painter.scale(scale, scale)
             painter.translate(-self.bounds.topLeft())
             painter.fillRect(self.bounds, QColor(look.colours.paper))
-            for widget, rect in self.parts:
-                painter.save()
-                painter.setClipRect(rect)
-                painter.translate(rect.topLeft())
-                if isinstance(widget, Picture):
-                    painter.scale(*[rect.width() / widget.area.width()] * 2)
-                    widget.draw(Sketch(painter), widget.area)
-                else:
-                    painter.scale(*[rect.width() / widget.width()] * 2)
-                    widget.draw(painter)  # type: ignore[attr-defined]  # a Chart; importing it would load pyqtgraph
-                painter.restore()
+            self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
+        for widget, rect in self.parts:
+            painter.save()
+            painter.setClipRect(rect)
+            painter.translate(rect.topLeft())
+            painter.scale(*[rect.width() / (widget.area if isinstance(widget, Picture) else widget).width()] * 2)
+            if isinstance(widget, Picture):
+                widget.draw(Sketch(painter), widget.area)
+            elif isinstance(widget, QGraphicsView):
+                widget.draw(painter)  # type: ignore[attr-defined]  # a Chart; importing it would load pyqtgraph
+            else:
+                _draw_widget(painter, widget)
+            painter.restore()
+
+
+def _draw_widget(painter: QPainter, widget: QWidget) -> None:
+    """A label or a table. It is recorded first, since QSvgGenerator misplaces the clips of a widget that it renders."""
+    recording = QPicture()
+    with QPainter(recording) as recorder:
+        widget.render(recorder, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+    painter.scale(*[recording.logicalDpiX() / painter.device().logicalDpiX()] * 2)  # playing scales it the other way
+    recording.play(painter)
 
 
 def _portable(svg: str) -> str:

@@ -7,6 +7,7 @@ from levinscope.engine.core.errors import InputError
 STILLS = (".png", ".svg", ".pdf")
 ANIMATIONS = (".gif", ".html")
 TABLES = (".md", ".tex", ".csv")
+LESSON_FORMATS = (".pdf", ".html")
 RESULT_FORMATS = STILLS + TABLES
 RUN_FORMATS = STILLS + ANIMATIONS + TABLES
 

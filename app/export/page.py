@@ -41,14 +41,18 @@ def pieces_of(element: str) -> list[str]:
     return _BETWEEN_PIECES.split(element)
 
 
-def page(drawings: Sequence[Drawing], title: str, embedded: bool = False) -> str:
-    """An `embedded` page is for use inside another: it opens on its last frame, has no margins, and takes no focus."""
+def page(drawings: Sequence[Drawing], title: str, embedded: bool = False, opening: int | None = None) -> str:
+    """An `embedded` page is for use inside another: it opens on its last frame, has no margins, and takes no focus.
+
+    `opening` is the index of another frame to open on.
+    """
     elements: dict[str, int] = {}
     pieces: dict[str, int] = {}
     frames = [(tick, sentence, _runs(_numbered(drawn, elements))) for tick, sentence, drawn in drawings]
     joined = [_numbered(pieces_of(element), pieces) for element in elements]
     data = {"pieces": list(pieces), "elements": joined, "frames": frames}
-    opening = len(drawings) - 1 if embedded else 0
+    if opening is None:
+        opening = len(drawings) - 1 if embedded else 0
     return Template((FOLDER / "player.html").read_text(encoding="utf-8")).substitute(
         title=html.escape(title),
         kind="embedded" if embedded else "alone",

@@ -12,11 +12,12 @@ from levinscope.app.frame.stepped_view import SteppedView
 from levinscope.app.frame.view import View
 from levinscope.app.frame.workspace import Workspace
 from levinscope.app.lessons import scenes
+from levinscope.app.lessons.export.command import LessonExport
 from levinscope.app.lessons.presenting import Presenting
 from levinscope.app.ui.form import Form
 from levinscope.app.ui.rich_text import RichText
 from levinscope.app.ui.theme import look
-from levinscope.app.ui.widgets import Complaint, Panel, button, menu_text
+from levinscope.app.ui.widgets import Complaint, Panel, ask, button, menu_text
 from levinscope.assets import examples
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.files import read_text
@@ -136,6 +137,16 @@ class Teaching(Panel):
             self._show_scene()
 
         Form(self._workspace, "Add this as a scene", {"Title": ("", ""), "Sentences": ("", "what to say")}, accept)
+
+    def export(self, suffix: str) -> None:
+        """Asks where to, and makes slides for ".pdf" or a handout for ".html"."""
+        assert self.lesson
+        proposal = Path(f"{self.path.stem if self.path else 'lesson'}{suffix}")
+        if out := self._files.ask_path("Export the lesson", proposal, f"{suffix[1:].upper()} (*{suffix})"):
+            try:
+                LessonExport(self.window(), self.lesson, out).told.connect(self._workspace.told)
+            except InputError as error:
+                ask(self, f"Nothing was exported. {error}")
 
     def _show_scene(self) -> None:
         assert self.lesson

@@ -173,4 +173,6 @@ def teach_menu(presenting: Presenting, teaching: Teaching) -> list[Action]:
         Action("next_scene", "Next scene", "Ctrl+PgDown Ctrl+]", partial(teaching.turn, 1), lambda: teaching.lesson),
         Action("this_scene", "Back to the scene", "Ctrl+B", partial(teaching.turn, 0), lambda: teaching.lesson),
         Action("add_scene", "Add this as a scene…", "Ctrl+Shift+A", teaching.add_scene),
+        Action("slides", "Export the lesson as slides…", "", partial(teaching.export, ".pdf"), lambda: teaching.lesson),
+        Action("handout", "Export it as a handout…", "", partial(teaching.export, ".html"), lambda: teaching.lesson),
     ]

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from levinscope.app.frame.job_view import JobView
 from levinscope.app.frame.view import View
 from levinscope.app.frame.workspace import Workspace
+from levinscope.app.lessons.export.command import LessonExport
 from levinscope.app.lessons.presenting import Presenting
 from levinscope.app.lessons.teaching import Teaching
 from levinscope.app.shell import actions
@@ -116,6 +117,8 @@ class Shell(QMainWindow):
         for view in self.workspace.views.values():
             view.shut_down()
         self.exporting.stop()
+        for export in self.findChildren(LessonExport):
+            export.stop()
         self.documents.close()
         self.recovery.close()
 

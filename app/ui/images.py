@@ -56,6 +56,8 @@ class Drawing:
 class Bitmap:
     """It stands on white, as its maker saw it."""
 
+    follows_theme = False
+
     def __init__(self, content: bytes) -> None:
         from PIL import Image, ImageOps
 

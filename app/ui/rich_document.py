@@ -218,6 +218,6 @@ def _style_sheet(c: Colours) -> str:
     a {{ color: {c.read}; }}
     table {{ border-collapse: collapse; }}
     th, td {{ padding: {gap // 3}px {gap}px; border: 2px solid {c.line}; vertical-align: middle; }}
-    th {{ text-align: left; background-color: {c.shade}; }}
+    th {{ background-color: {c.shade}; }}
     .failed {{ color: {c.alarm}; }}
     """

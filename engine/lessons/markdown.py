@@ -39,6 +39,8 @@ def html_of(text: str, formula: FormulaHtml, image: ImageHtml) -> str:
             token.type, token.content = "html_block", f'<p align="center">{formula(token.content.strip(), True)}</p>'
         elif token.type.startswith("math_inline"):
             token.type, token.content = "html_inline", formula(token.content.strip(), token.type != "math_inline")
+        elif token.type in ("th_open", "td_open") and "style" in token.attrs:  # Qt would drop the cell's border
+            token.attrs = {"align": str(token.attrs["style"]).removeprefix("text-align:")}
         elif token.type in ("fence", "code_block"):
             token.content = token.content.removesuffix("\n")
     return str(parser.renderer.render(tokens, parser.options, {}))

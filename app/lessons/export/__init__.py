@@ -1,0 +1,1 @@
+"""A whole lesson as PDF slides or as an HTML handout."""
