@@ -15,6 +15,8 @@ NAMES = (
     "adversary",
     "parity",
     "hierarchy",
+    "depth",
+    "random-labels",
     "function-map",
     "grokking",
     "library",

@@ -45,6 +45,10 @@ class Network:
             x = inputs[-1] @ weights + bias
         return inputs, x
 
+    def activations(self, x: Array) -> list[Array]:
+        """What each hidden layer puts out, as one row for each input."""
+        return [patches.reshape(len(x), -1) for patches in self._forward(x)[0][1:]]
+
     def accuracy(self, x: Array, labels: Array) -> float:
         return float((self._forward(x)[1].argmax(axis=1) == labels).mean())
 
