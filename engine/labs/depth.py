@@ -26,7 +26,7 @@ SHALLOWEST, FEWEST_SAMPLES = 2, 8
 @dataclass(frozen=True)
 class Settings:
     deepest: int = setting(4, SHALLOWEST + 1, 6, "the largest L; an input has 2^L symbols")
-    synonyms: int = setting(4, 3, 8, "m, the rewrites of a symbol; there are also m symbols and m classes")
+    synonyms: int = setting(4, 4, 8, "m, the rewrites of a symbol; there are also m symbols and m classes")
     most_samples: int = setting(32_768, 128, 131_072, "with which a learner is tried")
     steps: int = setting(1500, 10, 20_000, "of a net's training, at most")
     seeds: int = seeds_setting()

@@ -36,7 +36,7 @@ FEWEST_SAMPLES = 128
 @dataclass(frozen=True)
 class Settings:
     levels: int = setting(3, 2, 4, "L; an input has 2^L symbols")
-    synonyms: int = setting(4, 3, 8, "m, the rewrites of a symbol; there are also m symbols and m classes")
+    synonyms: int = setting(4, 4, 8, "m, the rewrites of a symbol; there are also m symbols and m classes")
     most_samples: int = setting(8192, FEWEST_SAMPLES, 65_536, "the training sets double up to this size")
     steps: int = setting(1500, 10, 20_000, "of training, at most")
     seeds: int = seeds_setting()
@@ -128,7 +128,7 @@ def _findings(report: Report, settings: Settings) -> Iterator[str]:
     else:
         yield (
             f"Without correlations it needs {harder / deep:g} times as many. "
-            f"There are {settings.synonyms ** 2**settings.levels:,} different inputs in all."
+            f"There are {settings.synonyms**2**settings.levels:,} different inputs in all."
         )
 
 

@@ -40,7 +40,7 @@ def test_the_information_is_that_of_a_table_of_every_input(make, levels, m):
     assert [class_of(grammar, each) for each in drawn.inputs.tolist()] == drawn.labels.tolist()
 
 
-@pytest.mark.parametrize("m", range(3, 9))
+@pytest.mark.parametrize("m", range(4, 9))
 @pytest.mark.parametrize("levels", range(2, 7))
 def test_no_few_inputs_tell_of_the_class_in_an_uncorrelated_grammar(levels, m):
     rng = np.random.default_rng([levels, m])

@@ -8,7 +8,7 @@ from quick import QUICK
 
 from levinscope.engine import InputError
 from levinscope.engine.core.jobs import last
-from levinscope.engine.labs import function_map, gradient, hierarchy, kraft, lab_named, occam, parity
+from levinscope.engine.labs import function_map, gradient, kraft, lab_named, occam, parity
 from levinscope.engine.labs.network import Network
 
 
@@ -71,24 +71,6 @@ def test_counting_needs_fewest_samples_and_the_kernel_grows_fastest():
     assert max(points, key=lambda name: parity.slope(points[name])) == "fixed kernel"
 
 
-def test_depth_and_correlation_both_save_samples():
-    assert hierarchy.estimates(3, 4) == (192, 512)
-    report = report_of("hierarchy", most_samples=2048, steps=300)
-    deep, *others = (report.points(hierarchy.CURVES, name)[2048] for name in ("deep", "shallow", "deep, uncorrelated"))
-    assert deep < hierarchy.GOOD < min(others)
-
-
-@pytest.mark.parametrize("correlated", [True, False])
-def test_only_the_usual_grammar_ties_a_pair_of_inputs_to_the_class(correlated):
-    rng = np.random.default_rng(2)
-    rules = hierarchy.grammar(3, 4, correlated, rng)
-    assert all(len({*map(tuple, level.reshape(-1, 2))}) == 32 for level in rules)
-    labels, *_, symbols = hierarchy.derive(rules, 100_000, rng)
-    joint = np.histogram2d(symbols[:, 0] * 8 + symbols[:, 1], labels[:, 0], (64, 8), ((0, 64), (0, 8)))[0]
-    joint = joint[joint.any(axis=1)]
-    assert (abs(joint / joint.sum(axis=1, keepdims=True) - 1 / 8).max() > 0.05) == correlated
-
-
 def test_probability_falls_with_complexity_for_nets_and_programs():
     assert [function_map.phrases(bits) for bits in ("0001101001000101", "0000", "0")] == [6, 2, 1]
     report = report_of("function-map", nets=20_000, programs=3_000_000)
@@ -113,7 +95,7 @@ def test_bad_settings_are_refused(name, typed, cause):
         lab_named(name).method.read_settings(typed)
 
 
-@pytest.mark.parametrize("name", ["parity", "hierarchy", "grokking"])
+@pytest.mark.parametrize("name", ["parity", "hierarchy", "depth", "grokking"])
 def test_a_long_lab_resumes_without_doing_its_work_again(name):
     method = lab_named(name).method
     settings = method.read_settings(QUICK[method.command])
