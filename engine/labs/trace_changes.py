@@ -165,11 +165,11 @@ def _finding(family: Family, by_size: dict[int, list[Pair]]) -> str:
     gains = [median(pair.gain for pair in pairs) for pairs in (first, last)]
     overall_gains = [median(pair.overall_gain for pair in pairs) for pairs in (first, last)]
     wins = sum(pair.gain > 1 for pair in last)
-    holds = wins == len(last) and gains[1] >= CLEAR * gains[0]
-    verdict = "" if family.is_control else f", so the claim {'holds' if holds else 'fails'}"
+    saves, grows = ("holds" if met else "fails" for met in (wins == len(last), gains[1] >= CLEAR * gains[0]))
+    verdict = "" if family.is_control else f" The claim of a saving {saves}, and that of a growing one {grows}."
     return (
-        f"from {min(by_size)} to {max(by_size)} parts, the gain in instructions {_trend(*gains)}, and the trace ends "
-        f"ahead with {wins} of {len(last)} seeds{verdict}. With bookkeeping, the gain {_trend(*overall_gains)}."
+        f"from {min(by_size)} to {max(by_size)} parts, the gain {_trend(*gains)}, and with bookkeeping it "
+        f"{_trend(*overall_gains)}. The trace ends ahead with {wins} of {len(last)} seeds.{verdict}"
     )
 
 

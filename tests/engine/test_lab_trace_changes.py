@@ -24,7 +24,7 @@ def test_the_claim_is_reported_as_failing_when_both_climbs_are_the_same(monkeypa
     monkeypatch.setattr(trace_changes, "climbed", lambda task, _, *rest: climbed(task, True, *rest))
     result = engine.lab_trace_changes(largest=8, largest_control=8, mended=30, seeds=1)
     assert set(result.report.points(INSTRUCTIONS, IN_TURN.name).values()) == {1}
-    assert ["the claim fails" in finding for finding in result.findings] == [True, True, False]
+    assert [finding.count("fails") for finding in result.findings] == [2, 2, 0]
 
 
 def test_the_control_differs_only_in_how_many_parts_an_example_uses():
