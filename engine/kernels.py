@@ -6,6 +6,7 @@ from functools import partial
 
 from levinscope.engine.core.jobs import last
 from levinscope.engine.core.method import AnyMethod
+from levinscope.engine.labs.models.random_tables import program_tables
 from levinscope.engine.machine.control_flow import Code
 from levinscope.engine.machine.readable.long_trial import tried_on_machine
 from levinscope.engine.machine.run import Run
@@ -29,6 +30,7 @@ def kernels() -> dict[str, Callable[[], object]]:
         "the lossy climb": partial(_begin, CLIMB, lossy="yes"),
         "the climb in a world": partial(_begin, CLIMB, task="maze"),
         "the fragments": lambda: Calculator().values("is_prime(2)", {}),
+        "random truth tables": lambda: next(program_tables(3, 1, 0)),
         "Spread": lambda: GeneratedNet(2, 1).start(),
         "generated nets": lambda: GeneratedNet(2, 1).matrix(),
     }

@@ -14,6 +14,7 @@ from levinscope.engine.core.jit import Kernel
 from levinscope.engine.core.replay import Replay
 from levinscope.engine.debugger.condition_search import ConditionSearch
 from levinscope.engine.debugger.conditions import read_condition
+from levinscope.engine.labs.models.random_tables import program_tables
 from levinscope.engine.machine.control_flow import Code
 from levinscope.engine.machine.readable.long_trial import tried_on_machine
 from levinscope.engine.machine.run import Run
@@ -59,6 +60,7 @@ def results():
     own = ".from extended\n.without JUMP MOVE\nZERO: output 0\nPAIR a b: output a then b = a * b then output b"
     yield engine.grow([10**18, -(10**18), 0, 7], rounds=2, primitives=own, work_tape=30, threads=1)
     yield Calculator().values("totient(m) + digit_sum(m, 3)", {"m": np.arange(20)}).tolist()
+    yield [tables.tolist() for tables, _ in program_tables(3, 300, 0)]
     yield engine.slim_search("and", threads=1)
     exact.WORK, lossy.TURN_WORK = 2000, 60_000
     yield engine.slim_climb("and", rounds=1, threads=1)

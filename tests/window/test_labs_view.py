@@ -30,7 +30,7 @@ def test_the_class_types_bits_and_the_command_gives_the_same_table(user, capsys)
 def test_a_point_of_the_machines_opens_its_program(user):
     view = choose(user, "function-map")
     user.type(view.form.editors["nets"].field, "2000")
-    user.type(view.form.editors["programs"].field, "1,000,000\n")
+    user.type(view.form.editors["programs"].field, "100,000\n")
     user.until(lambda: not view.working and view.figure.charts["Random programs"].rows)
     user.qtbot.wait(50)
     chart = view.figure.charts["Random programs"]
