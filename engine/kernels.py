@@ -6,6 +6,7 @@ from functools import partial
 
 from levinscope.engine.core.jobs import last
 from levinscope.engine.core.method import AnyMethod
+from levinscope.engine.labs.models.parity_learners import Learner, Parity, Posterior, Sgd
 from levinscope.engine.labs.models.random_tables import program_tables
 from levinscope.engine.machine.control_flow import Code
 from levinscope.engine.machine.readable.long_trial import tried_on_machine
@@ -31,6 +32,8 @@ def kernels() -> dict[str, Callable[[], object]]:
         "the climb in a world": partial(_begin, CLIMB, task="maze"),
         "the fragments": lambda: Calculator().values("is_prime(2)", {}),
         "random truth tables": lambda: next(program_tables(3, 1, 0)),
+        "SGD on a parity": partial(_learn, Sgd(steps=1)),
+        "the posterior of a net": partial(_learn, Posterior(width=2, trajectories=2)),
         "Spread": lambda: GeneratedNet(2, 1).start(),
         "generated nets": lambda: GeneratedNet(2, 1).matrix(),
     }
@@ -40,6 +43,10 @@ def _begin(method: AnyMethod, **changed: str) -> None:
     """A method has compiled by the time that it first yields."""
     with closing(method.work(method.read_settings({**method.first_example, **changed}))) as work:
         next(work)
+
+
+def _learn(learner: Learner) -> None:
+    list(learner(Parity(d=2, k=2, seed=0), 2))
 
 
 def _finish(method: AnyMethod, **changed: str) -> None:

@@ -14,6 +14,7 @@ from levinscope.engine.core.jit import Kernel
 from levinscope.engine.core.replay import Replay
 from levinscope.engine.debugger.condition_search import ConditionSearch
 from levinscope.engine.debugger.conditions import read_condition
+from levinscope.engine.labs.models.parity_learners import Parity, Posterior, Sgd
 from levinscope.engine.labs.models.random_tables import program_tables
 from levinscope.engine.machine.control_flow import Code
 from levinscope.engine.machine.readable.long_trial import tried_on_machine
@@ -68,6 +69,9 @@ def results():
     yield engine.slim_climb("cartpole", rounds=1, threads=1)
     yield engine.slim_climb("mazes", rounds=1, threads=1)
     yield engine.slim_powerplay(tasks=2, threads=1)
+    for learner in (Sgd(steps=3, width=3), Posterior(width=3, trajectories=2)):
+        answers = yield from learner(Parity(d=5, k=2, seed=0), 6)
+        yield answers[:4].round(3).tolist()
     net = GeneratedNet(12, 3, active=2)
     spread = net.spreads()
     yield [spread().tolist() for _ in range(5)], net.matrix().toarray().tolist()

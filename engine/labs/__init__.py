@@ -14,6 +14,7 @@ NAMES = (
     "regret",
     "adversary",
     "parity",
+    "circuit-prior",
     "hierarchy",
     "depth",
     "random-labels",

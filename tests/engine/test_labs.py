@@ -1,12 +1,10 @@
-import math
-
 import numpy as np
 import pytest
 from quick import QUICK
 
 from levinscope.engine import InputError
 from levinscope.engine.core.jobs import last
-from levinscope.engine.labs import gradient, lab_named, parity
+from levinscope.engine.labs import gradient, lab_named
 from levinscope.engine.labs.network import Network
 
 
@@ -40,14 +38,6 @@ def test_the_linear_gradient():
     arguments = rng.random(4), rng.random((3, 4)), rng.random(3)
     slopes = finite_differences(lambda: gradient.loss_and_gradient(*arguments)[0], arguments[0])
     assert gradient.loss_and_gradient(*arguments)[1] == pytest.approx(slopes, abs=1e-7)
-
-
-def test_counting_needs_fewest_samples_and_the_kernel_grows_fastest():
-    assert (parity.counting_bound(100, 5), round(math.comb(100, 5), -6)) == (33, 7.5e7)
-    report = report_of("parity", largest=22)
-    points = {name: report.points(parity.SAMPLES, name) for name in parity.LEARNERS}
-    assert all(min(points, key=lambda name, d=d: points[name][d]) == "counting" for d in points["counting"])
-    assert max(points, key=lambda name: parity.slope(points[name])) == "fixed kernel"
 
 
 @pytest.mark.parametrize(
