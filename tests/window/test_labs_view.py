@@ -12,7 +12,7 @@ def choose(user, name):
     user.press("Labs")
     user.view.choice.setFocus()
     QTest.keyClicks(user.view.choice, name)
-    assert user.view.lab.name == name
+    user.until(lambda: user.view.lab.name == name)
     return user.view
 
 

@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout
 
 from levinscope.app.frame.job_view import JobView
 from levinscope.app.ui.theme import look
-from levinscope.app.ui.widgets import Label, Panel, Scrolling, Split, button, drop_down
+from levinscope.app.ui.widgets import Label, Panel, Scrolling, Split, button
+from levinscope.app.views.labs.choice import LabChoice
 from levinscope.app.views.labs.figure import Figure
 from levinscope.engine.core.errors import one_of
 from levinscope.engine.documents import Document
-from levinscope.engine.labs import NAMES, TOPICS, lab_named, unversioned
+from levinscope.engine.labs import NAMES, lab_named, unversioned
 from levinscope.engine.labs.lab import LabResult
 from levinscope.engine.labs.plot import Plot, plot_named
 from levinscope.engine.methods import method_of
@@ -22,26 +23,13 @@ MOST_CHARTS = 9  # each has a digit for its key
 FINDINGS_SHARE = 0.24  # of the view's height, past which they scroll
 
 
-def list_of_labs() -> QComboBox:
-    """The labs' names, under headings that cannot be chosen."""
-    choice = drop_down("Lab", ())
-    model = choice.model()
-    assert isinstance(model, QStandardItemModel)
-    for topic, names in TOPICS.items():
-        model.appendRow(heading := QStandardItem(topic.upper()))
-        heading.setFlags(Qt.ItemFlag.NoItemFlags)
-        choice.addItems([name for name in names if name in NAMES])
-    choice.setMaxVisibleItems(choice.count())
-    return choice
-
-
 class LabsView(JobView[object, LabResult[object]]):
     def __init__(self) -> None:
         self.lab = lab_named(NAMES[0])
         self.enlarged: Plot | None = None  # the chart that fills the view
         super().__init__(self.lab.method)
-        self.choice = list_of_labs()
-        self.choice.activated.connect(self._chosen)
+        self.choice = LabChoice()
+        self.choice.chosen.connect(self._chosen)
         self.findings = Scrolling(self.headline)
         self.headline.setAlignment(Qt.AlignmentFlag.AlignTop)
         for panel, part in ((self.side, self.choice), (self.progress, self.findings)):
@@ -158,11 +146,11 @@ class LabsView(JobView[object, LabResult[object]]):
         if self.may_replace():
             self._use(self.choice.currentText())
             self.start(by_user=False)
-        self.choice.setCurrentText(self.lab.name)
+        self.choice.show_name(self.lab.name)
 
     def _use(self, name: str) -> None:
         self.lab, self.enlarged, self._untouched = lab_named(name), None, False
-        self.choice.setCurrentText(name)
+        self.choice.show_name(name)
         self.use_method(self.lab.method)
         self.form.rows.addRow(Label("\n" + self.lab.look_for, "note", wrap=True))
         for field in self.form.findChildren(QLineEdit):
