@@ -7,30 +7,6 @@ from importlib import import_module
 from levinscope.engine.core.errors import one_of
 from levinscope.engine.labs.lab import Lab
 
-NAMES = (
-    "gradient",
-    "occam",
-    "kraft",
-    "regret",
-    "adversary",
-    "parity",
-    "circuit-prior",
-    "hierarchy",
-    "depth",
-    "random-labels",
-    "function-map",
-    "grokking",
-    "library",
-    "invariance",
-    "oeis",
-    "search-cost",
-    "prefix-code",
-    "wires",
-    "label-noise",
-    "learning-coefficient",
-    "pac-bayes",
-    "trace-changes",
-)
 TOPICS = {
     "Codes and priors": ("gradient", "occam", "kraft", "function-map"),
     "Bayesian prediction": ("regret", "adversary", "learning-coefficient", "pac-bayes"),
@@ -38,6 +14,7 @@ TOPICS = {
     "Finding programs": ("library", "invariance", "oeis"),
     "SLIM nets": ("search-cost", "prefix-code", "wires", "label-noise", "trace-changes"),
 }
+NAMES = tuple(name for names in TOPICS.values() for name in names)
 
 
 def lab_named(name: str) -> Lab:

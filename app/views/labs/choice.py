@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from levinscope.engine.labs import NAMES, TOPICS
+from levinscope.engine.labs import TOPICS
 
 
 class LabChoice(QComboBox):
@@ -19,7 +19,7 @@ class LabChoice(QComboBox):
         for topic, names in TOPICS.items():
             model.appendRow(heading := QStandardItem(topic.upper()))
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
-            self.addItems([name for name in names if name in NAMES])
+            self.addItems(names)
         self.setMaxVisibleItems(self.count())
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self.chosen)
