@@ -23,6 +23,8 @@ HOOK = """
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 hiddenimports = [name for part in ("app", "engine", "assets") for name in collect_submodules(f"levinscope.{part}")]
 datas = collect_data_files("levinscope.assets") + copy_metadata("levinscope")
+datas += collect_data_files("ziamath") + collect_data_files("latex2mathml") + copy_metadata("latex2mathml")
+hiddenimports += ["ziamath.fonts"]
 module_collection_mode = {"levinscope.engine": "py"}
 """
 

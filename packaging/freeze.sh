@@ -16,4 +16,6 @@ build/venv/bin/python packaging/freeze.py
 
 env -i HOME="$root/build" dist/levinscope/levinscope search count --max-length 4 >&2
 env -i HOME="$root/build" dist/levinscope/levinscope export position build/position.png
+printf '.format 3\n## A formula\n$2^n$\n' >build/formula.lesson
+env -i HOME="$root/build" dist/levinscope/levinscope export build/formula.lesson build/formula.pdf
 say "built $root/dist/levinscope"

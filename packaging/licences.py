@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 LIBRARIES = tomllib.loads(Path(__file__).with_name("libraries.toml").read_text(encoding="utf-8"))
+NOTICES = Path(__file__).with_name("notices")  # the terms that a wheel leaves out: its own, or those of its font
 DOCS, COMMON = Path("/usr/share/doc"), Path("/usr/share/common-licenses")
 
 
@@ -88,6 +89,7 @@ def wheel_owner(wheel: Distribution) -> Owner:
         for file in wheel.files or ()
         if re.search(r"(?i)licen[cs]e|copying|notice", str(file)) and file.suffix not in (".py", ".pyc")
     ]
+    texts += NOTICES.glob(f"{wheel.name}.txt")
     if re.match(r"(?i)pyside6|shiboken6", wheel.name):
         # Qt's wheels only name their terms. Debian has the notices of the code inside Qt, and of the ICU beside it.
         texts += [COMMON / "LGPL-3", COMMON / "GPL-3", _debian_notice("libqt6core6*"), _debian_notice("libicu[0-9]*")]

@@ -41,7 +41,7 @@ def command(arguments: Namespace) -> None:
     document = open_document(path, Kind.PROGRAM) if path else None
     of_a_run = (arguments.solution, arguments.inputs, arguments.first, arguments.last) != (None,) * 4
     if isinstance(document, Lesson):
-        _export_lesson(document, of_a_run, arguments)
+        _export_lesson(document, of_a_run or arguments.chart is not None, arguments)
         return
     if suffix not in text.WRITERS:
         start_qt(arguments.dark)
@@ -75,9 +75,9 @@ def start_qt(dark: bool | None = None) -> None:
         look.colours = DARK if dark else LIGHT
 
 
-def _export_lesson(lesson: Lesson, of_a_run: bool, arguments: Namespace) -> None:
+def _export_lesson(lesson: Lesson, of_a_part: bool, arguments: Namespace) -> None:
     suffix_of(arguments.out, LESSON_FORMATS)
-    if of_a_run:
+    if of_a_part:
         raise InputError("a lesson is exported whole; its scenes set their own steps and inputs")
     if not 0 < arguments.seconds < math.inf:
         raise InputError(f"--seconds must be a number above 0, not {arguments.seconds:g}")

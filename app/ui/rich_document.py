@@ -32,7 +32,7 @@ from levinscope.engine.lessons.markdown import html_of
 EM = 32  # the text is laid out in type of this many pixels, and the painter scales it
 FORMULA_SCALE = 1.17  # the formulas' face is smaller than the text's at the same size
 IMAGE_SHARE = 0.45  # of the room's height, which the images keep while the type shrinks
-MOST_FORMULAS = 200
+MOST_FORMULAS, MOST_EFFORT, MOST_CELLS = 100, 10_000, 1000  # of one text, so that the window does not stall
 OBJECT = "\ufffc"  # what stands in Qt's text for an image
 
 
@@ -84,7 +84,7 @@ class RichDocument:
         self._files, self._colours, self._insets = files, colours, Insets()
         self.problems: list[str] = []
         self.size = float(EM)  # of the type, in the painter's units
-        self._images = self._formulas = 0
+        self._images = self._formulas = self._effort = 0
         if len(text) > MOST_LETTERS:
             self.problems.append(f"only the first {MOST_LETTERS:,} characters of a text are shown")
         self._document = document = QTextDocument()
@@ -96,7 +96,7 @@ class RichDocument:
         document.setIndentWidth(1.5 * EM)
         document.setDefaultStyleSheet(_style_sheet(colours))
         if text:  # so that a launch does not load the parser
-            document.setHtml(html_of(text[:MOST_LETTERS], self._formula, self._image).rstrip())
+            document.setHtml(self._html(text[:MOST_LETTERS]))
         document.documentLayout().registerHandler(QTextFormat.ObjectTypes.ImageObject.value, self._insets)
         self._sink_formulas()
 
@@ -161,12 +161,19 @@ class RichDocument:
         self._document.documentLayout().draw(painter, context)
         painter.restore()
 
+    def _html(self, text: str) -> str:
+        html = html_of(text, self._formula, self._image).rstrip()
+        if html.count("<td") + html.count("<th") > MOST_CELLS:
+            return f"<pre>{self._failed(text, f'the tables of a scene have up to {MOST_CELLS:,} cells')}</pre>"
+        return html
+
     def _formula(self, latex: str, displayed: bool) -> str:
         self._formulas += 1
         try:
-            if self._formulas > MOST_FORMULAS:
-                raise InputError(f"only the first {MOST_FORMULAS} formulas of a text are set")
+            if self._formulas > MOST_FORMULAS or self._effort > MOST_EFFORT:
+                raise InputError("this is too many formulas for one scene")
             formula, em = typeset(latex, displayed), EM * FORMULA_SCALE
+            self._effort += formula.effort
             drawing = drawing_of(formula.svg, self._colours.ink)
         except InputError as error:
             return self._failed(f"${latex}$", str(error))
@@ -209,6 +216,7 @@ def _style_sheet(c: Colours) -> str:
     gap = EM // 2
     return f"""
     p, ul, ol, pre, table {{ margin-top: 0; margin-bottom: {gap}px; }}
+    div {{ margin-top: {gap // 2}px; margin-bottom: {gap}px; }}
     li {{ margin-bottom: {gap // 2}px; }}
     h1, h2, h3, h4, h5, h6 {{ font-size: large; margin-top: {gap}px; margin-bottom: {gap // 2}px; }}
     h4, h5, h6 {{ font-size: medium; }}

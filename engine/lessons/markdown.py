@@ -35,10 +35,11 @@ def html_of(text: str, formula: FormulaHtml, image: ImageHtml) -> str:
     for token in _flattened(tokens):
         if token.type == "image":
             token.type, token.content = "html_inline", image(_address(token), token.content)
-        elif token.type == "math_block":
-            token.type, token.content = "html_block", f'<p align="center">{formula(token.content.strip(), True)}</p>'
-        elif token.type.startswith("math_inline"):
-            token.type, token.content = "html_inline", formula(token.content.strip(), token.type != "math_inline")
+        elif token.type in ("math_block", "math_inline_double"):
+            displayed = formula(token.content.strip(), True)
+            token.type, token.content = "html_inline", f'<div class="displayed" align="center">{displayed}</div>'
+        elif token.type == "math_inline":
+            token.type, token.content = "html_inline", formula(token.content.strip(), False)
         elif token.type in ("th_open", "td_open") and "style" in token.attrs:  # Qt would drop the cell's border
             token.attrs = {"align": str(token.attrs["style"]).removeprefix("text-align:")}
         elif token.type in ("fence", "code_block"):

@@ -56,6 +56,13 @@ def test_a_file_without_a_licence_is_refused(owner, tmp_path):
     assert licences.faults(carried) == ["the licence of wheel 1.0 does not cover its libtiff-20b7e810.so.6"]
 
 
+def test_what_draws_a_lesson_has_its_licences_and_that_of_its_font():
+    names = ("ziamath", "ziafont", "latex2mathml", "markdown-it-py", "mdit-py-plugins", "mdurl")
+    owners = {Path(name): licences.wheel_owner(distribution(name)) for name in names}
+    assert licences.faults(owners) == []
+    assert any("OPEN FONT LICENSE" in text.read_text(encoding="utf-8") for text in owners[Path("ziamath")].texts)
+
+
 def test_the_installed_packages_licences_are_found_and_written(tmp_path):
     files = [Path(module.__file__) for module in (charset_normalizer, msgspec, openpyxl)]
     files += [Path(file.locate()) for file in distribution("pillow").files if file.parent.suffix == ".libs"]

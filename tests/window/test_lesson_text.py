@@ -64,7 +64,9 @@ def test_what_cannot_be_drawn_shows_its_source_and_why(user, tmp_path):
         assert not pixels(teaching, "#ff00ff")
 
 
-@pytest.mark.parametrize("latex", [r"\frac{1", "x^", r"\left(", "x" * 1001, r"\sqrt{" * 9 + "}" * 9], ids=range(5))
+@pytest.mark.parametrize(
+    "latex", [r"\frac{1", "x^", r"\left(", "x" * 1001, r"\left(" * 30 + r"\right)" * 30], ids=range(5)
+)
 def test_a_bad_formula_is_refused(latex):
     with pytest.raises(InputError, match="cannot be set"):
         typeset(latex, False)
