@@ -1,12 +1,12 @@
 """Three facts about program length, on our own machine. Each comes from an enumeration, so there are no seeds."""
 
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from levinscope.engine.core.function import function_of
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.text import counted
 from levinscope.engine.labs.lab import Lab, Plot, Report, Row, setting
@@ -19,8 +19,6 @@ from levinscope.engine.machine.run import MachineState, Run
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 from levinscope.engine.searches.tree import SHORTEST_LIMIT, children, opcodes, rank_of
-
-search = function_of(LEVIN_SEARCH)
 
 TASKS = {
     "count": "count",
@@ -162,7 +160,11 @@ def two_languages(report: Report) -> Stage:
     languages = ("output", "indexed")
     for primitives in languages:
         for place, name in enumerate(TASKS):
-            result = search(name, SEARCHED, primitives, examples="all", prune=True, keep=1)
+            given = {"target": name, "max_length": SEARCHED, "primitives": primitives, "examples": "all"}
+            settings = LEVIN_SEARCH.read_settings(given | {"prune": True, "keep": 1})
+            with closing(LEVIN_SEARCH.work(settings)) as work:
+                for result in work:  # noqa: B007
+                    yield report
             for solution in result.solutions[:1]:
                 bits = tape_bits(solution.program, result.machine.instructions)
                 row = Row(SETS.title, primitives, "scatter", place, bits)

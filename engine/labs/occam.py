@@ -168,7 +168,7 @@ def cases(report: Report, settings: Settings, threads: int) -> Stage:
     stated = [count / 2 * math.log2(n) for count in (1, SINGULAR_PARAMETERS)]
     as_text = [8 * len(text) for text in (f"uniform({-VAGUE}, {VAGUE})", inspect.getsource(pi_digits))]
     sides = np.add.outer(range(4), [-0.4, 0.4]).ravel()
-    report = report.plus(CASES, "½ log₂ n a parameter", "theory", sides[:4], np.repeat(stated, 2))
+    report = report.plus(CASES, "½ log₂ n each", "theory", sides[:4], np.repeat(stated, 2))
     report = report.plus(CASES, "as text", "theory", sides[4:], np.repeat(as_text, 2))
     volume = report.points(CASES, "by volume")
     return report.saying(
@@ -186,11 +186,12 @@ def experiment(settings: Settings, threads: int) -> Work[Report]:
 
 LAB = Lab(
     "Occam, two ways",
+    "The data are n samples round an unknown θ, with noise σ, and the prior on θ has a width τ. "
     "The Occam factor is a model's evidence over the likelihood of its best fit. Once the prior is wide enough to "
     "cover what the data allow, the factor shrinks like 1/√n, and like 1/τ although the best fit stays the same. Its "
     "negative logarithm grows. A two-part code states θ to a precision δ and then the data, and the best δ shrinks "
     "like 1/√n too. In the control only the first sample depends on θ, and neither shrinks with n. The last chart "
-    "adds three cases where the two prices part. Bars span the seeds.",
+    "adds three cases where the two prices part.",
     Settings,
     (BY_N, BY_WIDTH, PENALTY, CODE, PRECISION, CASES),
     experiment,
