@@ -47,7 +47,7 @@ def sample_of(vectors: Floats, answers: Flags, in_group: bool) -> Sample:
     # A threshold is known from n examples to about 1/√n, and between whole numbers more precision would buy nothing.
     grid = 2.0 ** -round(math.log2(examples) / 2 - 1) if variance.any() and examples > 4 else 1.0
     # Words tend to matter a few at a time, and measurements each a little, so their code is slower to expect few.
-    pairs, direct_bits = outputs * np.count_nonzero(variance), np.zeros((2, inputs * outputs + 1))
+    pairs, direct_bits = outputs * int(np.count_nonzero(variance)), np.zeros((2, inputs * outputs + 1))
     direct_bits[0, : inputs * outputs - pairs + 1] = _mask_bits(inputs * outputs - pairs, 1)
     direct_bits[1, : pairs + 1] = _mask_bits(pairs, math.sqrt(examples))
     return Sample(

@@ -141,7 +141,7 @@ def net_bits(sample: Sample, layers: Layers) -> float:
     for neuron in range(len(layers.fan_out)):
         if layers.fan_out[neuron]:
             bits += sample.fan_out_bits[layers.fan_out[neuron]] + neuron_bits(sample, layers, neuron)
-    return bits
+    return float(bits)
 
 
 @jitable
