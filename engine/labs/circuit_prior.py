@@ -11,7 +11,7 @@ import numpy as np
 from levinscope.engine.core.jit import Floats
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.labs.lab import Lab, Plot, Report, seed_setting, setting
-from levinscope.engine.labs.models.net_posterior import Chain, nngp
+from levinscope.engine.labs.models.net_posterior import Chain, inputs_for, nngp
 from levinscope.engine.labs.models.parity_learners import KernelRidge, Parity, Posterior, Sgd
 from levinscope.engine.labs.models.parity_scaling import (
     CURVES,
@@ -26,11 +26,12 @@ from levinscope.engine.labs.models.parity_scaling import (
     in_stages,
     spread_text,
 )
+from levinscope.engine.labs.models.shallow_net import outputs_of, prior_weights
 from levinscope.engine.labs.seeds import Trial, over_seeds, seeds_setting
 
 SLOPES = Plot("Samples grow as d to the power…", "", "slope", names=("narrow", "middle", "wide", "NNGP", "SGD"))
 STARTS = Plot("Check: where the chain starts", "width", "samples at the largest d", log_x=True)
-PRIOR = Plot("Check: no data, against the NNGP", "overlap of two inputs, x·y/d", "covariance, rescaled")
+PRIOR = Plot("Check: the prior's covariance", "overlap of two inputs, x·y/d", "covariance, rescaled")
 EXACT = Plot("Check: frozen hidden weights", "exact", "sampled")
 KERNEL, SGD, FROZEN = "NNGP kernel", "SGD", "control: frozen"
 FROM_PRIOR, FROM_ANSWER = "from the prior", "from the answer"
@@ -39,7 +40,7 @@ SGD_STEPS = 6000
 NARROWEST = 8  # enough neurons for the circuit
 # The checks with a known answer use a small net, and many draws.
 CHECK_D, CHECK_WIDTH, CHECK_SAMPLES, CHECK_INPUTS = 10, 32, 20, 8
-PRIOR_TRAJECTORIES, FROZEN_TRAJECTORIES = 3000, 600
+PRIOR_DRAWS, FROZEN_TRAJECTORIES = 5000, 600
 
 
 @dataclass(frozen=True)
@@ -61,18 +62,21 @@ def name_of(width: int) -> str:
 
 
 def prior_covariances(seed: int) -> Trial[Floats]:
-    """What the sampler finds with no data, between inputs that differ in 0, 1, … d places."""
-    chain = Chain.from_prior(CHECK_D, CHECK_WIDTH, np.random.default_rng(seed))
-    asked = 1 - 2 * np.tri(CHECK_D + 1, CHECK_D, -1, np.float32)
-    draws = yield from chain.sample(asked[:0], np.zeros(0, np.float32), asked, PRIOR_TRAJECTORIES)
-    covariance = draws.T @ draws / len(draws) / (CHECK_WIDTH * chain.scale**2)
+    """Those of the outputs of nets drawn from the prior, between inputs that differ in 0, 1, … d places."""
+    rng, draws = np.random.default_rng(seed), []
+    inputs = inputs_for(1 - 2 * np.tri(CHECK_D + 1, CHECK_D, -1, np.float32))
+    for drawn in range(PRIOR_DRAWS):
+        draws.append(outputs_of(prior_weights(CHECK_D, CHECK_WIDTH, rng), inputs))
+        if drawn % 1000 == 0:
+            yield None
+    covariance = np.cov(draws, rowvar=False) / CHECK_WIDTH
     return np.array([covariance.diagonal(apart).mean() for apart in range(CHECK_D + 1)])
 
 
 def check_the_prior(study: Study, report: Report) -> Measuring:
     measured = np.array((yield from over_seeds(report, study.seeded, prior_covariances, study.threads)))
     overlaps = np.linspace(1, -1, CHECK_D + 1)
-    report = report.plus(PRIOR, "formula", "theory", overlaps, nngp(overlaps))
+    report = report.plus(PRIOR, "NNGP formula", "theory", overlaps, nngp(overlaps))
     for overlap, by_seed in zip(overlaps, measured.T, strict=True):
         report = report.plus_median(PRIOR, "sampled", overlap, by_seed, "scatter")
     return report
@@ -119,8 +123,8 @@ def checks_text(report: Report) -> str:
     frozen = [row for row in report.rows if row.chart == EXACT.title and row.by_seed]
     error = max(abs(row.y - row.x) for row in frozen) / np.ptp([row.x for row in frozen])
     text = (
-        f"Where the answer is known, the sampler is off by at most {prior:.1%} of the prior's variance, "
-        f"and {error:.1%} of the range of the frozen net's values."
+        f"The prior's covariance is within {prior:.3f} of the NNGP's, "
+        f"and with frozen weights the sampler is off by at most {error:.1%} of the exact values' range."
     )
     told, untold = report.points(STARTS, FROM_ANSWER), report.points(STARTS, FROM_PRIOR)
     if shares := [told[width] / untold[width] for width in told]:
@@ -157,7 +161,7 @@ LAB = Lab(
     "The label is the product of k of the d inputs, which is a small circuit. Each width is a Bayesian net: it answers "
     "with the mean of the nets that fit the samples, weighted by a strong Gaussian prior. The NNGP kernel has that "
     "prior's covariance, but features that cannot change, and in the control the hidden weights are frozen. See "
-    "which needs fewer samples as d grows. Three charts check the chain that samples the nets. Bars span the seeds.",
+    "which needs fewer samples as d grows. Three charts check the sampling. Bars span the seeds.",
     Settings,
     (SAMPLES, SLOPES, CURVES, STARTS, PRIOR, EXACT),
     experiment,

@@ -31,9 +31,16 @@ def test_the_gain_goes_when_the_hidden_weights_are_frozen(report):
     assert report.points(CURVES, name_of(16))[112] > 0.9 > 0.65 > max(report.by_seed(CURVES, FROZEN)[112])
 
 
-def test_with_no_data_the_sampler_finds_the_nngps_covariance(report):
+def test_the_prior_has_the_nngps_covariance(report):
     sampled = report.points(PRIOR, "sampled")
-    assert list(sampled.values()) == pytest.approx(nngp(np.array(list(sampled))), abs=0.1)
+    assert list(sampled.values()) == pytest.approx(nngp(np.array(list(sampled))), abs=0.04)
+
+
+def test_with_no_data_the_sampler_comes_back_to_the_prior():
+    chain, none = Chain.from_prior(10, 512, np.random.default_rng(3)), np.zeros((0, 10), np.float32)
+    chain.weights *= 3
+    list(chain.sample(none, none[:, 0].copy(), none, 200))
+    assert chain.weights.std() == pytest.approx(1, abs=0.03)
 
 
 def test_with_frozen_hidden_weights_the_sampler_finds_the_exact_posterior(report):
