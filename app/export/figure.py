@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPoint, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
+from PySide6.QtWidgets import QApplication, QGraphicsView, QTableView, QWidget
 
 from levinscope.app.frame.view import View
 from levinscope.app.ui.picture import Picture, Sketch
@@ -107,9 +107,20 @@ def _draw_widget(painter: QPainter, widget: QWidget) -> None:
     """A label or a table. It is recorded first, since QSvgGenerator misplaces the clips of a widget that it renders."""
     recording = QPicture()
     with QPainter(recording) as recorder:
-        widget.render(recorder, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        shown = _whole_cells(widget) if isinstance(widget, QTableView) else widget.rect()
+        widget.render(recorder, QPoint(), shown, QWidget.RenderFlag.DrawChildren)
     painter.scale(*[recording.logicalDpiX() / painter.device().logicalDpiX()] * 2)  # playing scales it the other way
     recording.play(painter)
+
+
+def _whole_cells(table: QTableView) -> QRect:
+    """The table without a last column or row that is cut off, which a recording would draw over its neighbours."""
+    shown, cells = table.rect(), table.viewport().geometry()
+    if (column := table.columnAt(cells.width())) > 0:
+        shown.setWidth(cells.left() + table.columnViewportPosition(column))
+    if (row := table.rowAt(cells.height())) > 0:
+        shown.setHeight(cells.top() + table.rowViewportPosition(row))
+    return shown
 
 
 def _portable(svg: str) -> str:
