@@ -19,6 +19,7 @@ from levinscope.engine.labs.models.parity_scaling import (
     SAMPLES,
     Measuring,
     Series,
+    Stage,
     Study,
     against,
     compared,
@@ -142,7 +143,7 @@ def experiment(settings: Settings, earlier: Report, threads: int) -> Work[Report
     kernel = Series(KERNEL, KernelRidge(nngp), MOST_FOR_A_KERNEL)
     learners = [narrow, middle, wide, kernel, Series(SGD, Sgd(SGD_STEPS))]
     beside = [middle, Series(FROZEN, replace(posteriors[1], frozen=True)), kernel]
-    stages = [
+    stages: list[Stage] = [
         partial(check_the_prior, study),
         partial(check_a_frozen_net, study),
         *study.scaling(learners),

@@ -145,6 +145,8 @@ class Study:
                     f"{series.name} {spread_text(fitted, '.2f')}"
                     + f" up to d = {reached:.0f}" * (reached < self.largest)
                 )
+        if self.seeded.seeds < 5:
+            report = report.saying("With fewer than five seeds, such differences may be luck.")
         if not told:
             return report.saying("Too few sizes were measured to fit a slope.")
         return report.saying(f"Slopes from d = {SMALLEST} to {self.largest}, over the seeds: {'; '.join(told)}.")

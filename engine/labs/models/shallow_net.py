@@ -37,7 +37,8 @@ def with_bias(x: Singles, scale: float) -> Singles:
 
 
 def features(weights: Singles, inputs: Singles) -> Singles:
-    return np.maximum(inputs @ weights[:OUTPUT_ROW], 0)
+    hidden: Singles = np.maximum(inputs @ weights[:OUTPUT_ROW], 0)
+    return hidden
 
 
 def outputs_of(weights: Singles, inputs: Singles) -> Singles:
