@@ -17,7 +17,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), ROOT / "tes
 def test_a_page_works(page, levinscope, tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
     text = page.read_text(encoding="utf-8")
-    for link in re.findall(r"\]\((?!https:)([^)#]+)", text):
+    prose = re.sub(r"(?ms)^````.*?^````|`[^`\n]+`", "", text)  # an example of Markdown links to nothing
+    for link in re.findall(r"\]\((?!https:)([^)#]+)", prose):
         assert (page.parent / link).exists(), link
     for language, block in re.findall(r"(?ms)^```(sh|python)\n(.*?)^```", text):
         if language == "python":
