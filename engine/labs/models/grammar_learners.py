@@ -19,7 +19,7 @@ STEPS_BETWEEN_YIELDS = 20
 def one_hot(inputs: Array, m: int) -> Array:
     """Each symbol as m numbers, with a mean of 0 and a variance near 1."""
     codes = ((np.eye(m) - 1 / m) * m**0.5).astype(np.float32)
-    return codes.take(inputs, axis=0).reshape(len(inputs), -1)
+    return np.asarray(codes.take(inputs, axis=0)).reshape(len(inputs), -1)
 
 
 def tree_net(levels: int, m: int, width: int, rng: np.random.Generator) -> Network:
