@@ -6,5 +6,5 @@ FOLDER = Path(__file__).parent
 
 
 def examples(kind: str) -> dict[str, Path]:
-    """The files in `programs`, `nets` or `lessons`, by name."""
+    """The files in `programs`, `nets`, `lessons` or `assignments`, by name."""
     return {path.stem.partition("-")[2]: path for path in sorted((FOLDER / kind).glob("[0-9]*"))}

@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # at run time, `__getattr__` lists the methods too
     __all__ = ["InputError", "assemble", "disassemble", "run", "spread"]
 
 _LOADED = (InputError, assemble, disassemble, run, spread)
-_PARTS = ("core", "debugger", "documents", "kernels", "labs", "lessons", "methods")
+_PARTS = ("core", "debugger", "documents", "homework", "kernels", "labs", "lessons", "marking", "methods")
 
 
 def __getattr__(name: str) -> Callable[..., Any]:

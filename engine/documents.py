@@ -14,6 +14,8 @@ from levinscope.engine.core.files import Kind, json_values, naming, read_text, w
 from levinscope.engine.core.grid import open_grid
 from levinscope.engine.core.method import AnyResult, Result
 from levinscope.engine.core.sequences import read_sequence
+from levinscope.engine.homework import reading as homework
+from levinscope.engine.homework.assignment import Assignment, NetAssignment, ProgramAssignment
 from levinscope.engine.lessons import Lesson, is_lesson, lesson_text, read_lesson
 from levinscope.engine.lessons.files import with_folder
 from levinscope.engine.machine import program, sets
@@ -41,7 +43,7 @@ class Numbers:
 
 
 Saveable = Program | InstructionSet | Net | Lesson | AnyResult
-Document = Saveable | Programs | Numbers | NetOnInputs | NetTask | DataTable
+Document = Saveable | Programs | Numbers | NetOnInputs | NetTask | DataTable | Assignment
 
 KINDS: dict[type, Kind] = {
     Program: Kind.PROGRAM,
@@ -53,11 +55,14 @@ KINDS: dict[type, Kind] = {
     DataTable: Kind.NET_TASK,
     Lesson: Kind.LESSON,
     Result: Kind.RESULTS,
+    ProgramAssignment: Kind.ASSIGNMENT,
+    NetAssignment: Kind.ASSIGNMENT,
 }
 SUFFIXES = {
     ".lsp": Kind.PROGRAM,
     sets.SUFFIX: Kind.SET,
     ".lesson": Kind.LESSON,
+    homework.SUFFIX: Kind.ASSIGNMENT,
     ".graphml": Kind.NET,
     ".xlsx": Kind.SEQUENCE,
 }
@@ -78,6 +83,8 @@ def open_document(path: Path, wanted: Kind | None = None) -> Document:
         text = read_text(path, MOST_BYTES_OF.get(suffix, formats.MOST_BYTES))
         if JSON_OBJECTS.match(text):  # results and nets may have been saved under any name
             return _from_json(text)
+        if suffix == homework.SUFFIX or (suffix == ".lsp" and homework.is_assignment(text)):
+            return homework.read_assignment(text)
         if suffix == ".lsp":
             return read_program(text)
         if suffix == ".lesson":
@@ -102,6 +109,8 @@ def read_document(text: str, wanted: Kind | None = None) -> Document:
         return formats.from_graphml(text.strip())
     if is_lesson(text):
         return read_lesson(text)
+    if homework.is_assignment(text):
+        return homework.read_assignment(text)
     if sets.is_set(text):
         return sets.read_set(text)
     if wanted is Kind.PROGRAM or _is_assembly(text):

@@ -37,13 +37,14 @@ def parse(words: list[str]) -> Namespace:
     nets = commands.add_parser("slim", help="work with self-delimiting neural nets")
     groups = {"": commands, "slim": nets.add_subparsers(title="commands", metavar="COMMAND", required=True)}
     _slim_run(groups["slim"])
-    if words[:1] not in (["run"], ["explain"]) and words[:2] != ["slim", "run"]:  # these start sooner without methods
+    if words[:1] not in (["run"], ["explain"], ["check"]) and words[:2] != ["slim", "run"]:  # these need no method
         from levinscope.engine.methods import METHODS
 
         for method in METHODS:
             group, _, name = method.command.rpartition(" ")
             _method(groups[group], name, method)
     _export(commands)
+    _check(commands)
     _command(commands, "prepare", "prepare", "compile every search now, and not when it is first used")
     labs = _command(commands, "lab", "lab", "run an experiment on why simple programs generalize, or list them")
     if words[:1] == ["lab"]:
@@ -116,6 +117,15 @@ def _export(commands: "_SubParsersAction[Parser]") -> None:
     _chart(parser)
     parser.add_argument("--seconds", type=float, default=20, metavar="N", help="for each search in a lesson (20)")
     parser.add_argument("--progress", action="store_true", help="tell each scene of a lesson that is done")
+
+
+def _check(commands: "_SubParsersAction[Parser]") -> None:
+    parser = _command(commands, "check", "check", "mark programs or nets against an assignment")
+    parser.add_argument("assignment", metavar="ASSIGNMENT", help="its file or name, a program, or a task for nets")
+    parser.add_argument("files", nargs="*", metavar="FILE", help="submissions, or folders of them")
+    parser.add_argument("--out", type=Path, metavar="MARKS.csv", help="also write the table, ranked by size")
+    parser.add_argument("--hide-tests", action="store_true", help="give reasons that reveal no hidden test")
+    parser.add_argument("--students", type=Path, metavar="COPY.assignment", help="write the copy to hand out")
 
 
 def _slim_run(commands: "_SubParsersAction[Parser]") -> None:

@@ -38,10 +38,9 @@ def execute(words: list[str]) -> int:
 
         try:
             arguments = parse(words)
-            import_module(f"levinscope.app.cli.{arguments.command}").command(arguments)
+            return import_module(f"levinscope.app.cli.{arguments.command}").command(arguments) or 0
         except InputError as error:
             print(f"levinscope: {error}", file=sys.stderr)
             return 2
     except KeyboardInterrupt:
         return 130
-    return 0

@@ -31,6 +31,7 @@ class Kind(StrEnum):
     NET = "a SLIM net"
     NET_TASK = "a task for nets"
     LESSON = "a lesson"
+    ASSIGNMENT = "an assignment"
     RESULTS = "results"
 
 
