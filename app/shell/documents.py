@@ -22,6 +22,7 @@ from levinscope.engine.core.files import Kind, version_of
 from levinscope.engine.core.jobs import Job, Work
 from levinscope.engine.core.method import Result
 from levinscope.engine.documents import Document, Numbers, Programs, open_document, read_document, save_document
+from levinscope.engine.homework.assignment import Assignment
 from levinscope.engine.lessons import Lesson
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.sets import SUFFIX, InstructionSet
@@ -32,8 +33,8 @@ from levinscope.engine.slim.net import Net
 from levinscope.engine.slim.tasks import NetTask
 
 OPENS = (
-    "Programs, sets, nets, data, results and lessons "
-    "(*.lsp *.set *.lesson *.json *.jsonl *.graphml *.csv *.tsv *.txt *.xlsx);;All files (*)"
+    "Programs, sets, nets, data, results, lessons and assignments "
+    "(*.lsp *.set *.lesson *.assignment *.json *.jsonl *.graphml *.csv *.tsv *.txt *.xlsx);;All files (*)"
 )
 QUICK = 0.08  # seconds that the window waits for a file, before it leaves it to the background
 POLL_MS = 25
@@ -50,6 +51,7 @@ class Reading(NamedTuple):
 
 class Documents(QObject):
     lesson_opened = Signal(object, object)  # and its path, if it is the user's own
+    assignment_opened = Signal(object, object)  # and its path, if it has one
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -102,6 +104,9 @@ class Documents(QObject):
             self._remember(path)
         if isinstance(document, Lesson):
             self.lesson_opened.emit(document, path)
+            return True
+        if isinstance(document, Assignment):
+            self.assignment_opened.emit(document, path)
             return True
         if isinstance(document, Programs):
             if shown := self.show(document.programs[0], name):

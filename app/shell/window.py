@@ -26,6 +26,7 @@ from levinscope.app.lessons.teaching import Teaching
 from levinscope.app.shell import actions
 from levinscope.app.shell.documents import Documents
 from levinscope.app.shell.exporting import Exporting
+from levinscope.app.shell.homework import Homework
 from levinscope.app.shell.menus import Menus
 from levinscope.app.shell.recovery import Recovery
 from levinscope.app.shell.toolbar import Toolbar
@@ -46,6 +47,7 @@ class Shell(QMainWindow):
         self.exporting = Exporting(workspace, self.documents)
         self.recovery = Recovery(workspace, self.documents)
         self.teaching = Teaching(workspace, self.documents, self.presenting)
+        self.homework = Homework(self, workspace, self.documents)
         self.menus = Menus(self)
         self._fill_menus()
         self.toolbar = Toolbar(self.menus.commands, workspace)
@@ -77,6 +79,7 @@ class Shell(QMainWindow):
         self.menus.menus["File"].insertMenu(self.menus.commands["save"], recent)
         self.menus.menus["Teach"].addSeparator()
         self.teaching.list_lessons(self.menus.menus["Teach"])
+        self.menus.menus["Teach"].addMenu(self.homework.menu)
 
     def _arrange(self) -> None:
         self.setCentralWidget(Scrolling(centre := QWidget(), (700, 420)))
@@ -117,6 +120,7 @@ class Shell(QMainWindow):
         for view in self.workspace.views.values():
             view.shut_down()
         self.exporting.stop()
+        self.homework.leave()
         for export in self.findChildren(LessonExport):
             export.stop()
         self.documents.close()

@@ -22,6 +22,7 @@ class Mark:
     file: str = ""
     posed: Program | Net | NetOnInputs | None = None  # the work under the assignment's settings, on the failed case
     case: int | None = None  # the first that failed, as a place in the assignment's `cases`
+    cleared: Sequence[int] = ()  # those that passed before it
     tick: int = 0  # by which the mistake is plain
     weight: int | None = None  # the index of the wrong weight, if it was written
     rank: int | None = None
@@ -67,7 +68,7 @@ def standing(mark: Mark, assignment: Assignment) -> str:
     if not mark.passed or mark.size is None or assignment.to_beat is None:
         return ""
     gap = mark.size - assignment.to_beat
-    return f"{counted(abs(gap), assignment.unit)} {'over' if gap > 0 else 'under'}" if gap else "level"
+    return f"{counted(abs(gap), assignment.unit)} {'over' if gap > 0 else 'under'}" if gap else "level with it"
 
 
 def marks_table(marks: Sequence[Mark], assignment: Assignment) -> Table[Mark]:

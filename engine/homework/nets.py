@@ -40,7 +40,7 @@ def mark_net(assignment: NetAssignment, net: Net, pace: Pace, as_it_is: bool = F
             given = f"seed {case}" if isinstance(case, int) else f"inputs {vectors_text(example.inputs)}"
             reason = f"{assignment.name_of(place)} ({given}): {_mistake(episode, state, trial)}"
             posed = NetOnInputs(_with_examples(assignment, circuit.net), episode.inputs)
-            yield Mark(False, reason, size, posed=posed, case=place, tick=episode.tick(state))
+            yield Mark(False, reason, size, posed=posed, case=place, cleared=range(place), tick=episode.tick(state))
             return
     yield Mark(True, "", size, posed=_with_examples(assignment, net))
 

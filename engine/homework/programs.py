@@ -7,6 +7,7 @@ import numpy as np
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jit import new_record
 from levinscope.engine.core.jobs import Work
+from levinscope.engine.core.replay import PYTHON_TICKS
 from levinscope.engine.core.text import signed
 from levinscope.engine.homework.assignment import ProgramAssignment, ProgramCase, numbers
 from levinscope.engine.homework.marks import Mark, Pace
@@ -32,6 +33,7 @@ def mark_program(assignment: ProgramAssignment, source: str, pace: Pace) -> Work
     if not cells:
         yield Mark(False, "there is no program yet", 0, posed=assignment.posed(code))
         return
+    cleared: list[int] = []
     # Sums come last, since a wrong weight says more than a wrong sum.
     for place, case in sorted(enumerate(assignment.cases), key=lambda each: bool(each[1].sums)):
         run = Run(cells, replace(assignment.machine, inputs=case.inputs))
@@ -41,9 +43,11 @@ def mark_program(assignment: ProgramAssignment, source: str, pace: Pace) -> Work
             reason, weight = mistake
             if not case.is_target:
                 reason = f"{assignment.name_of(place)} (inputs {numbers(case.inputs) or 'none'}): {reason}"
-            posed = assignment.posed(code, place)
-            yield Mark(False, reason, len(cells), posed=posed, case=place, tick=state.now.steps, weight=weight)
+            mark = Mark(False, reason, len(cells), posed=assignment.posed(code, place), case=place, cleared=cleared)
+            stuck = state.now.status == p.TIME_LIMIT and weight is None  # then the end shows no more than the start
+            yield replace(mark, tick=min(state.now.steps, PYTHON_TICKS) if stuck else state.now.steps, weight=weight)
             return
+        cleared.append(place)
     yield Mark(True, "", len(cells), posed=assignment.posed(code))
 
 

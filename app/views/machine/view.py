@@ -33,6 +33,8 @@ from levinscope.engine.machine.moment import Moment
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.sets import InstructionSet, instruction_set
+from levinscope.engine.machine.settings import Machine
+from levinscope.engine.machine.tasks import Task
 from levinscope.engine.searches.targets import Sets
 
 
@@ -172,6 +174,9 @@ class MachineView(DebuggerView):
 
     def edit_settings(self) -> None:
         ask_settings(self, self.program, self._rewrite)
+
+    def use_settings(self, machine: Machine, task: Task | None) -> None:
+        self._rewrite(self.program.with_settings(machine, task))
 
     def make_primitive(self) -> None:
         self.own.ask_to_make(self.debugger.cells_on(self.editor.selected_lines))
