@@ -12,7 +12,7 @@ from levinscope.app.frame.result_table import ResultTable
 from levinscope.app.frame.settings_form import Editors, SettingsForm
 from levinscope.app.frame.view import View
 from levinscope.app.ui.background import BackgroundJob
-from levinscope.app.ui.widgets import Complaint, Label, Panel, Scrolling, Split, button, field, row
+from levinscope.app.ui.widgets import Complaint, Panel, Scrolling, Sentence, Split, button, field, row
 from levinscope.engine.core.checkpoint import Checkpoint
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.files import Kind, version_of
@@ -38,7 +38,7 @@ class JobView(View, Generic[S, R]):
     def __init__(self, method: Method[S, R], editors: Editors | None = None) -> None:
         super().__init__()
         self.worker = BackgroundJob[R](self, self._take, POLL_MS)
-        self.complaint, self.headline = Complaint(), Label(wrap=True)
+        self.complaint, self.headline = Complaint(), Sentence()
         self.worker.refused.connect(self.complaint.say)
         self.worker.polled.connect(self.refresh)
         self.meter = QProgressBar(maximum=1000, textVisible=False, value=0)
@@ -288,6 +288,9 @@ class JobView(View, Generic[S, R]):
     def shown_off(self) -> list[QWidget]:
         """All but the form."""
         return [panel for panel in self.findChildren(Panel) if panel is not self.side and not panel.isHidden()]
+
+    def is_form(self, widget: QWidget) -> bool:
+        return self.side.isAncestorOf(widget)
 
     def _file_setting(self, for_a_set: bool = False) -> Setting | None:
         from_files = (each for each in self.method.fields.values() if each.domain.file_kind)

@@ -23,6 +23,7 @@ class View(QWidget):
     starting = Signal(object, dict)  # a method for its own view to start, and its settings as text
     told = Signal(str)  # a passing message
     saving_set = Signal(object)  # a set of primitives, for a file of its own
+    restaged = Signal()  # it has other panels to present
     pasting = Signal()  # the clipboard holds a whole document
 
     buttons: tuple[str, ...] = ()  # the actions on the toolbar
@@ -111,8 +112,23 @@ class View(QWidget):
         return {}
 
     def shown_off(self) -> list[QWidget]:
-        """The panels to present and to export."""
+        """The panels to export."""
         raise NotImplementedError
+
+    def presented(self) -> list[QWidget]:
+        """The panels that an audience sees, unless a scene names others. Emit `restaged` when they change."""
+        return self.shown_off()
+
+    def stage_shares(self) -> dict[QWidget, int]:
+        """How panels share the screen while they are presented. Those not named keep their usual proportions."""
+        return {}
+
+    def present(self, on: bool) -> None:
+        """Called as it is put before an audience, and as it is taken away again."""
+
+    def is_form(self, widget: QWidget) -> bool:
+        """Whether that belongs to a form, which keeps its buttons if a scene asks for it."""
+        return False
 
     def shut_down(self) -> None:
         for job in self.findChildren(BackgroundJob):

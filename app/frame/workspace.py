@@ -19,6 +19,7 @@ class Page(NamedTuple):
 class Workspace(QStackedWidget):
     built = Signal(object)  # a view
     switched = Signal()
+    restaged = Signal()  # a view has other panels to present
     changed = Signal()  # anything that the shell shows
     told = Signal(str)  # a passing message
 
@@ -52,6 +53,7 @@ class Workspace(QStackedWidget):
             self.addWidget(view)
             view.changed.connect(self.changed)
             view.told.connect(self.told)
+            view.restaged.connect(self.restaged)
             view.view_named = self.views.get
             self.built.emit(view)
         self.bring_up(self.views[name])

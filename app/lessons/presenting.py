@@ -1,26 +1,34 @@
 """How the window looks: theme, zoom, layout, and the full-screen view for a projector."""
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
 
+from levinscope.app.frame.staging import BUTTONS, Staging
 from levinscope.app.frame.workspace import Workspace
 from levinscope.app.ui.preferences import preferences
 from levinscope.app.ui.theme import DARK, LIGHT, look, system_colours
-from levinscope.app.ui.widgets import Panel, Split
+from levinscope.app.ui.widgets import PRESENTED, Split
 
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
 THEMES = {"light": LIGHT, "dark": DARK}
-PRESENTING_ZOOM = 1.3  # at 1280 × 720
+PRESENTING_ZOOM = 1.4  # at 1280 × 720
+PRESENTING_ZOOMS = (1.0, 1.1, 1.25, PRESENTING_ZOOM, 1.55, 1.7)  # past the last, the window would have to scroll
+EDGE = 3  # pixels
 
 
 class Presenting(QObject):
+    arranged = Signal()
+
     def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        workspace.switched.connect(self.arrange)
+        workspace.switched.connect(self._follow_workspace)
+        workspace.restaged.connect(self.arrange)
         self.on = False
         self.also: list[str] = []  # the titles of more panels, which a scene speaks of
-        self._hidden: list[QWidget] = []
+        self._staging, self._buttons_wanted = Staging(), False
+        self._magnified = PRESENTING_ZOOM
         self._theme = "system"
         self._zoom = look.zoom
         self._state = window.windowState()
@@ -50,9 +58,11 @@ class Presenting(QObject):
 
     def zoom(self, direction: int) -> None:
         """0 goes back to the usual size."""
-        larger, smaller = [z for z in ZOOMS if z > look.zoom], [z for z in ZOOMS if z < look.zoom]
-        look.apply(zoom=[1.0, min(larger, default=look.zoom), max(smaller, default=look.zoom)][direction])
-        if not self.on:
+        if self.on:
+            self._magnified = _next_zoom(PRESENTING_ZOOMS, self._magnified, direction) or PRESENTING_ZOOM
+            self._fit(self._window.size())
+        else:
+            look.apply(zoom=_next_zoom(ZOOMS, look.zoom, direction) or 1.0)
             preferences().setValue("zoom", str(look.zoom))
 
     def reset_layout(self) -> None:
@@ -67,14 +77,21 @@ class Presenting(QObject):
     def takes_escape(self) -> bool:
         return self.on and not self._workspace.view.takes_escape
 
+    @property
+    def hides_buttons(self) -> bool:
+        return self.on and not self._buttons_wanted and BUTTONS not in self.also
+
     def toggle(self) -> None:
         window, self.on = self._window, not self.on
         for part in (window.menuBar(), window.statusBar()):
             part.setVisible(not self.on)
+        self._buttons_wanted = False
         if self.on:
-            self._zoom, self._state, size = look.zoom, window.windowState(), window.screen().size()
-            look.apply(zoom=round(PRESENTING_ZOOM * min(size.width() / 1280, size.height() / 720), 2))
+            self._zoom, self._state, self._magnified = look.zoom, window.windowState(), PRESENTING_ZOOM
+            self._fit(window.screen().size())
+            window.windowHandle().installEventFilter(self)
         else:
+            window.windowHandle().removeEventFilter(self)
             look.apply(zoom=self._zoom)
         self._workspace.bring_up(self._workspace.view)
         if self.on:
@@ -83,20 +100,34 @@ class Presenting(QObject):
             window.setWindowState(self._state)
 
     def arrange(self) -> None:
-        """Hides whatever is not on the way from the view down to its pictures."""
-        for widget in self._hidden:
-            widget.show()
-        view = self._workspace.view
-        named = [panel for panel in view.findChildren(Panel) if panel.title.text().lower() in self.also]
-        kept = [*view.shown_off(), *named] if self.on else []
-        parts = (split.widget(i) for split in view.findChildren(QSplitter) for i in range(split.count()))
-        self._hidden = [
-            part
-            for part in parts
-            if kept and part and not part.isHidden() and not any(part.isAncestorOf(panel) for panel in kept)
-        ]
-        for widget in self._hidden:
-            widget.hide()
+        self._window.setProperty(PRESENTED, self.on)
+        if self.on:
+            self._staging.set_up(self._workspace.view, [*self.also, *[BUTTONS] * self._buttons_wanted])
+        else:
+            self._staging.clear()
+        self.arranged.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The zoom follows the screen. The pointer at the top edge calls the buttons, until the next scene."""
+        if isinstance(event, QResizeEvent):
+            self._fit(event.size())
+        elif isinstance(event, QMouseEvent) and event.position().y() < EDGE:
+            self._call_buttons(True)
+        return False
+
+    def _call_buttons(self, wanted: bool) -> None:
+        if wanted != self._buttons_wanted:
+            self._buttons_wanted = wanted
+            self.arrange()
+
+    def _follow_workspace(self) -> None:
+        self._buttons_wanted = False
+        self.arrange()
+
+    def _fit(self, size: QSize) -> None:
+        zoom = round(self._magnified * min(size.width() / 1280, size.height() / 720), 2)
+        if zoom != look.zoom:
+            look.apply(zoom=zoom)
 
     def keep_on_screen(self) -> None:
         window, screen = self._window, QApplication.primaryScreen()
@@ -106,3 +137,8 @@ class Presenting(QObject):
             room = screen.availableGeometry()
             window.resize(window.size().boundedTo(room.size()))
             window.move(room.topLeft())
+
+
+def _next_zoom(zooms: tuple[float, ...], now: float, direction: int) -> float | None:
+    larger, smaller = [zoom for zoom in zooms if zoom > now], [zoom for zoom in zooms if zoom < now]
+    return [None, min(larger, default=now), max(smaller, default=now)][direction]

@@ -58,6 +58,7 @@ class Shell(QMainWindow):
         self.documents.lesson_opened.connect(self.teaching.begin)
         workspace.built.connect(self._adopt)
         workspace.switched.connect(lambda: self.toolbar.serve(self.presenting.on))
+        self.presenting.arranged.connect(lambda: self.toolbar.setHidden(self.presenting.hides_buttons))
         workspace.changed.connect(self.refresh)
         workspace.told.connect(self.tell)
         workspace.switch_to("Machine")

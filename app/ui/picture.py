@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPaintE
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from levinscope.app.ui.theme import font, look
+from levinscope.app.ui.widgets import is_presented
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -149,7 +150,10 @@ class Picture(QWidget):
 
     @property
     def zoom(self) -> float:
-        return zoom_that_fits(self, self.room_needed())
+        usual = zoom_that_fits(self, self.room_needed())
+        if is_presented(self) and (room := self.room_on_stage()):
+            return max(usual, min(self.width() / room.width(), self.height() / room.height()))
+        return usual
 
     @property
     def area(self) -> QRectF:
@@ -158,6 +162,10 @@ class Picture(QWidget):
     def room_needed(self) -> QSizeF:
         """The least area in which it keeps its labels."""
         return QSizeF(0, 0)
+
+    def room_on_stage(self) -> QSizeF | None:
+        """While it is presented, it is magnified until its area is no larger than this in one direction."""
+        return None
 
     def unabridged(self) -> "Picture":
         """What an export draws: itself, or a taller picture with all that the screen has no room for."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -27,6 +27,13 @@ from levinscope.app.ui.theme import look
 
 Choice = tuple[str, Callable[[], object]]
 Button = QMessageBox.StandardButton
+ANY_SIZE = (1 << 24) - 1  # what Qt takes for no limit
+PRESENTED = "presented"  # a property of a window
+
+
+def is_presented(widget: QWidget) -> bool:
+    """Whether its window is being shown to an audience."""
+    return bool(widget.window().property(PRESENTED))
 
 
 class Label(QLabel):
@@ -38,6 +45,24 @@ class Label(QLabel):
         self.setObjectName(style)
         self.setWordWrap(wrap)
         self.setText(text)
+
+
+class Sentence(Label):
+    """Words that keep room for all of their lines. A splitter takes no account of wrapping by itself."""
+
+    def __init__(self, text: str = "", style: str = "") -> None:
+        super().__init__(text, style, wrap=True)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, max(0, self.heightForWidth(self.width())))
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.updateGeometry()
 
 
 class Note(Label):
@@ -74,11 +99,13 @@ class Panel(QFrame):
         super().__init__()
         self.setObjectName("panel")
         self.title, self.note = Label(title, "title"), Note()
+        self.tools = row(*tools)
         head = QHBoxLayout()
         head.addWidget(self.title)
         head.addWidget(self.note, 1)
-        for tool in tools:
-            head.addWidget(tool)
+        head.addWidget(self.tools)
+        if not tools:
+            self.tools.hide()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 7, 10, 7)
         layout.setSpacing(5)
@@ -99,6 +126,10 @@ class Split(QSplitter):
             self.addWidget(part)
             part.setSizePolicy(QSizePolicy.Policy.Preferred, part.sizePolicy().verticalPolicy())
         self.reset()
+
+    @property
+    def parts(self) -> list[QWidget]:
+        return [part for place in range(self.count()) if (part := self.widget(place))]
 
     def reset(self) -> None:
         self.setSizes(self._shares)
@@ -183,9 +214,15 @@ def drop_down(name: str, words: Iterable[str]) -> QComboBox:
     return result
 
 
-def row(*parts: QWidget | None) -> QWidget:
+class Row(QWidget):
+    def fold(self, folded: bool) -> None:
+        """Takes away its height. Whether it is shown stays up to its view."""
+        self.setMaximumHeight(0 if folded else ANY_SIZE)
+
+
+def row(*parts: QWidget | None) -> Row:
     """Side by side. None is a stretch."""
-    result = QWidget()
+    result = Row()
     result.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
     layout = QHBoxLayout(result)
     layout.setContentsMargins(0, 0, 0, 0)

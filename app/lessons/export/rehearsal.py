@@ -23,7 +23,6 @@ from levinscope.app.frame.workspace import Workspace
 from levinscope.app.lessons import scenes
 from levinscope.app.lessons.presenting import Presenting
 from levinscope.app.ui.picture import Picture
-from levinscope.app.ui.widgets import Split
 from levinscope.engine.core.clock import working_time
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.text import read_count
@@ -105,8 +104,6 @@ class Rehearsal:
         view = self._workspace.view
         for control in (*view.findChildren(QAbstractButton), *view.findChildren(QComboBox)):
             control.hide()
-        for split in view.findChildren(Split) if any(self._presenting.also) else ():
-            split.reset()  # a panel that comes back would get only its least size
         for area in view.findChildren(QAbstractScrollArea):
             area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

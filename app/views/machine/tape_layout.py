@@ -12,6 +12,7 @@ WORK_WIDTH = 50
 BELOW = 52  # addresses, names and captions
 ABOVE = 44  # the pointer and the arrows
 ROW_CELL = 36
+FEWEST_ACROSS = 5.5  # a shorter tape leaves some of the width free
 
 
 class TapeLayout(NamedTuple):
@@ -48,17 +49,24 @@ def most_scroll(width: float, work: WorkTape) -> int:
     return max(0, work.cells - int(width / (WORK_WIDTH * work.stretch)) + 2)
 
 
-def lay_out(area: QRectF, program: Sequence[int], tape: WorkTape, focus: Collection[int], scroll: int) -> TapeLayout:
-    """`focus` is always shown. `scroll` moves a work tape that does not fit."""
+def lay_out(
+    area: QRectF, program: Sequence[int], tape: WorkTape, focus: Collection[int], scroll: int, wide: bool = False
+) -> TapeLayout:
+    """`focus` is always shown. `scroll` moves a work tape that does not fit.
+
+    `wide` cells use the width, even where there is not the height to keep them square.
+    """
     widths, work, cell = _widths(program), tape.cells, 1.1 * tape.stretch
     unit = min(LARGEST, area.width() / (sum(widths) + cell * work + 0.3), area.height() - BELOW - ABOVE)
     layout = TapeLayout({}, [], False)
     if area.width() / (sum(widths) + cell * work + 0.3) >= SMALLEST_UNFOLDED:
-        unit = max(unit, 24)
-        top = area.top() + (area.height() - unit + ABOVE - BELOW) / 2 + 2
+        unit = height = max(unit, 24)
+        if wide:
+            unit = area.width() / max(FEWEST_ACROSS, sum(widths) + cell * work + 0.3)
+        top = area.top() + (area.height() - height + ABOVE - BELOW) / 2 + 2
         x = area.center().x() - unit * (sum(widths) + cell * work + 0.3 * bool(work)) / 2
-        x = _place(layout, range(-work, 0), [cell * unit] * work, x, top, unit * 0.94) + 0.3 * unit * bool(work)
-        _place(layout, range(len(widths)), [width * unit for width in widths], x, top, unit * 0.94)
+        x = _place(layout, range(-work, 0), [cell * unit] * work, x, top, height * 0.94) + 0.3 * unit * bool(work)
+        _place(layout, range(len(widths)), [width * unit for width in widths], x, top, height * 0.94)
         return layout
 
     layout = TapeLayout({}, [], True)
@@ -75,7 +83,7 @@ def lay_out(area: QRectF, program: Sequence[int], tape: WorkTape, focus: Collect
     page = max(0, min(pointer - pointer % (room // 2), len(widths) - room + 2))
     shown = _shown(range(len(widths)), range(page, len(widths)), focus, room)
     sizes = [1.0 if address is None else widths[address] for address in shown]
-    unit = min(1.1 * height, area.width() / sum(sizes))
+    unit = min((2 if wide else 1.1) * height, area.width() / sum(sizes))
     x = area.center().x() - unit * sum(sizes) / 2
     _place(layout, shown, [size * unit for size in sizes], x, area.bottom() - BELOW - height - spare, height)
     return layout

@@ -7,6 +7,7 @@ from levinscope.app.ui.picture import LEFT, SMALLEST_TEXT, Picture, Sketch, arou
 from levinscope.app.ui.readout import Readout
 from levinscope.app.ui.theme import look
 from levinscope.app.ui.wheel import Wheel
+from levinscope.app.ui.widgets import is_presented
 from levinscope.app.views.machine.tape_layout import (
     BELOW,
     TapeLayout,
@@ -26,6 +27,8 @@ from levinscope.engine.machine.run import MachineState
 MOST_EXPORTED_CELLS = 2000
 LEAST_WIDTH = 400
 ONE_LINE_HEIGHT, FOLDED_HEIGHT = 162, 200
+STAGE_WIDTH, STAGE_HEIGHT = 640, 215  # the area that is magnified for an audience
+LEGIBLE = 1.4  # the least zoom for an audience, at 1280 × 720
 
 
 class Tapes(Picture):
@@ -83,6 +86,17 @@ class Tapes(Picture):
         return QSizeF(max([LEAST_WIDTH, *fitting]), ONE_LINE_HEIGHT if one_line else FOLDED_HEIGHT)
 
     @property
+    def zoom(self) -> float:
+        """Before an audience the tapes take all the room that there is, so the window's zoom has no say."""
+        if not is_presented(self):
+            return super().zoom
+        least = LEGIBLE * min(self.window().width() / 1280, self.window().height() / 720)
+        one_line = self._widths_needed[0] + 9 if self._widths_needed else 0
+        if one_line * least > self.width():
+            return least
+        return max(least, min(self.width() / max(STAGE_WIDTH, one_line), self.height() / STAGE_HEIGHT))
+
+    @property
     def abridged(self) -> bool:
         """Whether any cell is left out, or is too narrow for its value."""
         layout, moment = self.placed(), self.moment
@@ -134,6 +148,7 @@ class Tapes(Picture):
             self._work,
             [*focus, *sorted(self.watched)[:3], *sorted(self.sources)[:3]],
             self._scroll,
+            is_presented(self),
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -103,7 +103,7 @@ class MachineView(DebuggerView):
         self._source = Panel("Program", self.editor, self.complaint, self.own.remedy, tools, tools=[self.convert])
         self.stage = Panel("Machine", self.tapes, tools=[self.what_if.tools, self.guessing.tools])
         self._net = Panel("Linear net", self.net)
-        timeline = Panel("Timeline", self.timeline, tools=[self.conditions.button])
+        self._timeline = timeline = Panel("Timeline", self.timeline, tools=[self.conditions.button])
         timeline.note.setText("click or drag to travel · wheel to zoom")
         left = Split(False, (self._source, 290), (self.code, 240), (self.definition, 90))
         below = Split(True, (self.output, 630), (self._net, 330))
@@ -128,6 +128,10 @@ class MachineView(DebuggerView):
 
     def shown_off(self) -> list[QWidget]:
         return [self.stage, self.output]
+
+    def stage_shares(self) -> dict[QWidget, int]:
+        beside = {self._source: 34, self.code: 40, self.definition: 12, self.own.panel: 70}
+        return {self.stage: 58, self.output: 30, self._net: 26, self._timeline: 24, **beside}
 
     def status(self) -> str:
         machine, task = self.program.machine, self.program.task

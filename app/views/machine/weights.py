@@ -48,6 +48,9 @@ class Weights(Picture):
     def room_needed(self) -> QSizeF:
         return QSizeF(220, 70)
 
+    def room_on_stage(self) -> QSizeF:
+        return QSizeF(700, 130)
+
     def bars(self, moment: Moment) -> Bars:
         weights = moment.state.weights
         area = self.area.adjusted(34, 18, -4, -16 - VALUES_HEIGHT)

@@ -11,7 +11,7 @@ from levinscope.app.frame.timeline import Timeline
 from levinscope.app.frame.transport import LOOK_AHEAD, Transport
 from levinscope.app.frame.view import DebuggerView, title_of
 from levinscope.app.ui.background import BackgroundJob
-from levinscope.app.ui.widgets import Label, Panel, Split, ask, button
+from levinscope.app.ui.widgets import Panel, Sentence, Split, ask, button
 from levinscope.app.views.machine.view import MachineView
 from levinscope.app.views.side_by_side import scene
 from levinscope.app.views.side_by_side.column import Column
@@ -45,7 +45,7 @@ class SideBySideView(DebuggerView):
         self.left, self.right = self.columns
         self.transport = Transport(self, frozenset)
         self.timeline = Timeline(self.transport, self._lanes)
-        self.sentence = Label(style="lesson", wrap=True)
+        self.sentence = Sentence(style="lesson")
         self.go = button("Go to the difference", self._go_to_difference)
         self.offer = button(
             "True run and fork", self._ask_for_fork, "Compare the Machine view's fork with its true run"
@@ -123,6 +123,12 @@ class SideBySideView(DebuggerView):
 
     def shown_off(self) -> list[QWidget]:
         return [self._verdict, *(panel for column in self.columns for panel in (column.stage, column.output))]
+
+    def stage_shares(self) -> dict[QWidget, int]:
+        shares: dict[QWidget, int] = {self._verdict: 1, self._timeline: 50}
+        for column in self.columns:
+            shares |= {column.stage: 68, column.output: 32}
+        return shares
 
     def examples(self) -> dict[str, Callable[[], object]]:
         """Each side lists them in its own menu."""
