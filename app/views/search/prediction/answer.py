@@ -30,7 +30,7 @@ class Footnote(Picture):
     def __init__(self, name: str) -> None:
         super().__init__(name, 0)
         self.text = ""
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     @property
     def zoom(self) -> float:
