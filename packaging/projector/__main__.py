@@ -18,6 +18,7 @@ from levinscope.app.shell.window import Shell
 from levinscope.app.ui.theme import DARK, LIGHT, look
 from levinscope.assets import examples
 from levinscope.engine.lessons import Lesson, open_lesson
+from projector.faults import faults_in
 from projector.hall import SIZES, Hall
 
 ACROSS, ON_A_SHEET = 3, 12
@@ -55,6 +56,8 @@ def photograph(lesson: Lesson, arguments: argparse.Namespace) -> None:
             hall.present(size)
             picture, name = hall.picture(), f"{size[1]}-{theme}"
             picture.save(str(arguments.folder / f"{number:02}-{name}.png"))
+            for fault in faults_in(hall.shell) if theme == "light" else ():
+                print(f"scene {number}, {size[1]}: {fault}")
             sheets[name].append(picture.scaled(WIDTH, HEIGHT, mode=Qt.TransformationMode.SmoothTransformation))
     hall.shell.shut_down()
     for name, pictures in sheets.items():
