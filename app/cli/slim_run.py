@@ -12,7 +12,7 @@ from levinscope.engine.core.text import signed
 from levinscope.engine.documents import open_net
 from levinscope.engine.slim.classifying import classified
 from levinscope.engine.slim.data_tables import open_data_table
-from levinscope.engine.slim.episode import Circuit, Episode, EpisodeResult, Status
+from levinscope.engine.slim.episode import Circuit, EndedEpisode, Episode, EpisodeResult, Status
 from levinscope.engine.slim.net import Net, Vectors
 from levinscope.engine.slim.net_rows import NO_CLASS, class_of, encoding_of, inputs_text, read_levels, read_row
 
@@ -80,7 +80,7 @@ def _print(episode: Episode, result: EpisodeResult, told: dict[str, str | None])
     print_fields(
         inputs=f"from the {episode.net.world}{seed}" if episode.net.world else inputs_text(episode.net, episode.inputs),
         **{name: text or NO_CLASS for name, text in told.items()},
-        status=f"{result.status}. {result.ending}" if result.ending else result.status,
+        status=f"{result.status}. {result.ending}" if isinstance(result, EndedEpisode) else result.status,
         steps=result.steps,
         time=f"{signed(result.time)} of {signed(episode.time_limit)}",
         answer=", ".join(f"{name} = {bit}" for name, bit in zip(names, result.outputs, strict=True)) or "none",

@@ -39,7 +39,13 @@ class EpisodeResult(Replayable["Episode"]):
     outputs: list[int]
     fired: list[list[Hashable]]  # steps in which the same neurons fire may share one list
     trace: list[list[Hashable]]
-    ending: str = ""  # in a world, a sentence on how it went
+
+
+@dataclass(frozen=True)
+class EndedEpisode(EpisodeResult):
+    """One in a world that says how it went."""
+
+    ending: str
 
 
 @Kernel
@@ -188,7 +194,8 @@ class Episode:
         used = self.net.wires.only(self.circuit.listed[self.uses(state) > 0]).rows()
         trace = sorted(([a, b] for a, b, *_ in used), key=lambda pair: (str(pair[0]), str(pair[1])))
         time = plain(float(state.time[0]))
-        yield EpisodeResult(self.status(state), len(fired), time, self.answer(state), fired, trace, self.ending(state))
+        result = self.status(state), len(fired), time, self.answer(state), fired, trace
+        yield EndedEpisode(*result, ending) if (ending := self.ending(state)) else EpisodeResult(*result)
 
     def result(self) -> EpisodeResult:
         result = last(self.results())
