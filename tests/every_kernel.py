@@ -22,6 +22,7 @@ from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.grow import results as grow_results
 from levinscope.engine.searches.grow import rounds
+from levinscope.engine.searches.propose.bank import kernel as bank_kernel
 from levinscope.engine.searches.propose.bank.columns import Calculator
 from levinscope.engine.searches.propose.tapes.confirming import Confirmer
 from levinscope.engine.slim.climb import exact, lossy
@@ -34,7 +35,8 @@ OWN = ".max_value 3\n.without STOP\nZERO: output 0\nMIX a b c: c = a // b then o
 def results():
     rounds.EFFORT, rounds.CHAINS, grow_results.LEVIN_LENGTH = 3000, 4, 4
     warnings.simplefilter("error", RuntimeWarning)
-    warnings.filterwarnings("ignore", "overflow", module=chance.__name__)  # its hash is meant to wrap round
+    for hashing in (chance, bank_kernel):  # their hashes are meant to wrap round
+        warnings.filterwarnings("ignore", "overflow", module=hashing.__name__)
     for prune in (False, True):
         yield engine.search("count", 7, prune=prune, keep=5, threads=1)
         yield engine.search([0, 1], 6, "indexed", work_tape=3, prune=prune, keep=5, threads=1)

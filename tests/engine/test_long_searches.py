@@ -117,7 +117,8 @@ def test_a_stem_that_is_no_place_in_the_tree_is_refused(stem):
 
 def test_a_half_done_checkpoint_of_format_1_resumes():
     saved = read_document((Path(__file__).parents[1] / "data/format1/checkpoint.json").read_text())
-    assert last(LEVIN_SEARCH.work(saved.settings, earlier=saved)) == search("count", 6, keep=2)
+    whole = replace(search("count", 6, keep=2), time_outs=None)  # the file does not say which runs were endless
+    assert last(LEVIN_SEARCH.work(saved.settings, earlier=saved)) == whole
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")

@@ -21,6 +21,7 @@ from levinscope.engine.machine.tasks import task
 from levinscope.engine.searches import judge
 from levinscope.engine.searches.guess import runs as guessing
 from levinscope.engine.searches.levin.chunks import Chunker
+from levinscope.engine.searches.levin.tally import ENDLESS
 from levinscope.engine.searches.outcome import NEVER, RunPlan, new_memory, run_program
 
 CENSUSES = [row for row in rows("own_machines") if "phases" in row]
@@ -122,7 +123,8 @@ def below_a_random_parent(seed, most_programs):
 def test_the_census_counts_what_the_plain_walk_does_far_down_the_tree(seed):
     census, _, chosen, plain = below_a_random_parent(seed, 3000)
     ends = [end for _, end in plain]
-    assert Counter(dict(zip(p.STATUSES, census.endings, strict=True))) == Counter(end["status"] for end in ends)
+    statuses, endless = Counter(end["status"] for end in ends), Counter(time_limit=census.endings[ENDLESS])
+    assert Counter(dict(zip(p.STATUSES, census.endings[:ENDLESS], strict=True))) + endless == statuses
     assert census.steps == sum(end["steps"] for end in ends)
     assert census.fit == sum(naive.fits(end["weights"], chosen.target, chosen.examples) for end in ends)
 

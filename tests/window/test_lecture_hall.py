@@ -84,7 +84,7 @@ def test_every_control_has_a_name_and_takes_the_keyboard_and_no_panel_can_be_los
         split = view.findChild(QSplitter)
         sizes = split.sizes()
         split.moveSplitter(0, 1)
-        assert min(split.sizes()) > 0
+        assert all(size > 0 for place, size in enumerate(split.sizes()) if not split.widget(place).isHidden()), page
         user.shell.menus.commands["layout"].trigger()
         assert split.sizes() == sizes
 

@@ -38,4 +38,5 @@ def test_the_search_for_a_shorter_net_points_to_the_climb(user):
     user.example("Mazes")
     user.until(user.view.length.shorter.isEnabled)
     user.click(user.view.length.shorter)
+    user.until(user.view.complaint.text)  # once its length is measured
     assert "slim climb" in user.view.complaint.text()
