@@ -1,7 +1,5 @@
 """The small ReLU nets that the labs train, with their gradients written out."""
 
-import base64
-import io
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,18 +23,6 @@ class Network:
     @property
     def parameters(self) -> list[Array]:
         return [*self.weights, *self.biases]
-
-    def saved(self) -> str:
-        """The parameters and Adam's moments, exactly, as text."""
-        return base64.b64encode(b"".join(array.tobytes() for array in self._arrays())).decode()
-
-    def restore(self, saved: str, steps: int) -> None:
-        data, self.steps = io.BytesIO(base64.b64decode(saved)), steps
-        for array in self._arrays():
-            array[...] = np.frombuffer(data.read(array.nbytes), array.dtype).reshape(array.shape)
-
-    def _arrays(self) -> list[Array]:
-        return [*self.parameters, *(moment for pair in self._moments for moment in pair)]
 
     def _forward(self, x: Array) -> tuple[list[Array], Array]:
         inputs: list[Array] = []

@@ -17,7 +17,7 @@ from levinscope.engine.machine.sets import InstructionSet
 
 def tape_bits(cells: Sequence[int], instructions: InstructionSet) -> float:
     """The length of any tape's code word, whether or not the tape is a working program."""
-    return min(sum(_Coder(cells, instructions, layout).parts()) for layout in layouts(cells, instructions))
+    return min(sum(TapeCoder(cells, instructions, layout).parts()) for layout in layouts(cells, instructions))
 
 
 def number_bits(number: int) -> float:
@@ -40,7 +40,7 @@ def _chosen(weights: list[float], option: int, closed: float = 0) -> float:
     return bits
 
 
-class _Coder:
+class TapeCoder:
     """Goes through a tape once, and knows at each choice only what the earlier choices have told."""
 
     def __init__(self, cells: Sequence[int], instructions: InstructionSet, layout: Layout) -> None:

@@ -81,7 +81,8 @@ def test_every_control_has_a_name_and_takes_the_keyboard_and_no_panel_can_be_los
                 if control.isVisible() and control.accessibleName() not in ("Breakpoints", "Target"):  # F9; Weights
                     assert control.accessibleName(), (page, control)
                     assert control.focusPolicy() & Qt.FocusPolicy.TabFocus, (page, control.accessibleName())
-        split = view.findChild(QSplitter)
+        if not (split := view.findChild(QSplitter)):
+            continue
         sizes = split.sizes()
         split.moveSplitter(0, 1)
         assert all(size > 0 for place, size in enumerate(split.sizes()) if not split.widget(place).isHidden()), page

@@ -10,7 +10,7 @@ from math import ceil, log2
 
 from levinscope.engine.machine import code_weights as w
 from levinscope.engine.machine.layout import Layout
-from levinscope.engine.machine.prefix_code import _Coder, number_bits, tape_bits
+from levinscope.engine.machine.prefix_code import TapeCoder, number_bits, tape_bits
 from levinscope.engine.machine.primitives import MAX_RESIZE
 from levinscope.engine.machine.sets import InstructionSet
 
@@ -18,7 +18,7 @@ Cells = tuple[int, ...]
 CHEAPEST_NUMBER = number_bits(0)
 
 
-class _Outline(_Coder):
+class _Outline(TapeCoder):
     """A tape of which only the opcodes and the length are settled. Like any coder, it serves for one question."""
 
     def __init__(self, opcodes: Cells, data: int, instructions: InstructionSet) -> None:
