@@ -13,7 +13,7 @@ from levinscope.engine.core.replay import Fork, Lane, Replay
 from levinscope.engine.slim.compare import Comparison, compare
 from levinscope.engine.slim.episode import Circuit, Episode
 from levinscope.engine.slim.forcing import ForkedEpisode, with_forcing
-from levinscope.engine.slim.moment import Moment, lanes, moment_at, spike_lanes
+from levinscope.engine.slim.moment import Moment, lanes, moment_at, output_lanes, spike_lanes
 from levinscope.engine.slim.net import GIVEN, Connection, Net, Neuron, Vectors, vectors_text
 from levinscope.engine.slim.net_rows import inputs_text, read_inputs, read_levels
 from levinscope.engine.slim.spread import Activity
@@ -21,7 +21,7 @@ from levinscope.engine.slim.trials import Trial, alike_but_for_wires, task_list,
 from levinscope.engine.slim.why import Reason, why
 
 Place = tuple[Hashable, ...]  # a neuron's name, or a connection's two: unlike a number, it outlasts an edit
-ROWS = ("uses", "spikes")
+ROWS = ("uses", "spikes", "outputs")
 INSPECTIONS = ("Spread", "Trace", "All examples", "Compare")
 SCENE_SETTINGS = ("inputs", "rows", "show", "inputs_of_b")
 
@@ -124,6 +124,8 @@ class NetDebugger:
     def lanes(self) -> list[Lane]:
         if self.rows == "uses":
             return lanes(self.replay, self.episode)
+        if self.rows == "outputs":
+            return output_lanes(self.episode)
         chosen = {self.net.index[name] for name in self._selected if name in self.net.index}
         return spike_lanes(self.replay, self.episode, chosen)
 

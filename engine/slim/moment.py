@@ -179,11 +179,11 @@ def _firing_sentence(episode: Episode, state: s.Activity, forced: Forced) -> str
 
 
 def lanes(replay: Replay[s.Activity], episode: Episode) -> list[Lane]:
-    """Rows for the timeline: the uses of each source's connections, and a bar where a step ends."""
+    """Rows for the timeline: the outputs' spikes, each source's uses, and a bar where a step ends."""
     circuit, first = episode.circuit, episode.circuit.wiring.first.tolist()
     senders = np.unique(circuit.source[replay.seen[: len(circuit.source)]]).tolist()
     share = max(1, -(-len(senders) // MOST_LANES))
-    rows = []
+    rows = output_lanes(episode)
     for start in range(0, len(senders), share):
         group = senders[start : start + share]
         label = "–".join(episode.net.names(dict.fromkeys([group[0], group[-1]])))
@@ -191,19 +191,27 @@ def lanes(replay: Replay[s.Activity], episode: Episode) -> list[Lane]:
     return [*rows, Lane("", [circuit.step_mark], "bar")]
 
 
+def output_lanes(episode: Episode) -> list[Lane]:
+    """Rows for the outputs' spikes. One that never fires has its row too, since silence is an answer."""
+    return [_spike_lane(episode, group, "writes") for group in _shared(list(episode.circuit.outputs))]
+
+
 def spike_lanes(replay: Replay[s.Activity], episode: Episode, chosen: Collection[int] = ()) -> list[Lane]:
-    """Rows for a spike raster. Where neurons must share rows, the chosen ones still have their own."""
-    circuit = episode.circuit
-    firing = np.flatnonzero(replay.seen[circuit.firing_mark(0) : circuit.step_mark]).tolist()
-    share = max(1, -(-len(firing) // MOST_SPIKE_LANES))
-    groups = [[neuron] for neuron in firing if share == 1 or neuron in chosen]
-    rest = [neuron for neuron in firing if share > 1 and neuron not in chosen]
-    groups += [rest[start : start + share] for start in range(0, len(rest), share)]
-    return [
-        Lane(
-            "–".join(episode.net.names(dict.fromkeys([group[0], group[-1]]))),
-            [circuit.firing_mark(neuron) for neuron in group],
-            "writes" if group[0] in chosen else "runs",
-        )
-        for group in groups
-    ]
+    """Rows for a spike raster, the outputs first. Where neurons must share rows, the chosen ones have their own."""
+    circuit, outputs = episode.circuit, set(episode.circuit.outputs)
+    seen = np.flatnonzero(replay.seen[circuit.firing_mark(0) : circuit.step_mark]).tolist()
+    firing = [neuron for neuron in seen if neuron not in outputs]
+    own = [neuron for neuron in firing if len(firing) <= MOST_SPIKE_LANES or neuron in chosen]
+    groups = [[neuron] for neuron in own] + _shared([neuron for neuron in firing if neuron not in own])
+    rows = [_spike_lane(episode, group, "writes" if group[0] in chosen else "runs") for group in groups]
+    return output_lanes(episode) + rows
+
+
+def _shared(neurons: list[int]) -> list[list[int]]:
+    share = max(1, -(-len(neurons) // MOST_SPIKE_LANES))
+    return [neurons[start : start + share] for start in range(0, len(neurons), share)]
+
+
+def _spike_lane(episode: Episode, neurons: list[int], kind: str) -> Lane:
+    label = "–".join(episode.net.names(dict.fromkeys([neurons[0], neurons[-1]])))
+    return Lane(label, [episode.circuit.firing_mark(neuron) for neuron in neurons], kind)

@@ -20,19 +20,20 @@ def test_a_net_is_found_for_a_pasted_table_and_opens_with_its_zeros(user):
     assert 0 in user.view.debugger.circuit.wiring.weight
 
 
-def test_slow_mode_takes_one_decision_for_each_click(user):
+def test_slow_mode_shows_other_connections_at_each_click(user):
     user.press("Learning")
     view, seen = user.view, []
-    while len(seen) < 3:
+    while len(seen) < 6:
         before = view.stepper.job and view.stepper.job.latest
         user.press("crawl")
         user.until(lambda before=before: view.stepper.job.latest is not before)
         view.stepper.poll()
-        seen += [view.shown.decisions] if view.shown.state.candidate.decided else []
-    assert seen == [1, 2, 3]
+        seen.append([each for each in view.shown.candidate_net.connections if each.weight])
+        assert seen[-1] not in ([], *seen[-2:-1])
+    decisions = view.shown.decisions
     assert "is decided as" in view.canvas.overlay.sentence
     user.press("pause")
-    user.until(lambda: view.shown.decisions > 3)
+    user.until(lambda: view.shown.decisions > decisions)
 
 
 def test_a_changed_connection_reruns_only_its_task_list(user):

@@ -1,4 +1,4 @@
-"""Universal SLIM search: the net growing and backtracking, at full speed or a decision at a time."""
+"""Universal SLIM search: the net growing and backtracking, at full speed or a connection at a time."""
 
 from contextlib import suppress
 from itertools import takewhile
@@ -54,7 +54,7 @@ class NetSearchView(SteppedView[NetSearchSettings, NetSearchResult, NetSearchRes
     def steps(self, settings: NetSearchSettings) -> Work[NetSearchResult]:
         self._draw(NetSearchResult(settings), "", fresh=True)
         search = NetSearch(settings.space, shorter_than=settings.shorter_than)
-        return (NetSearchResult(settings, state) for state in search.slowly())
+        return (NetSearchResult(settings, state) for state in search.wire_by_wire())
 
     def show_step(self, step: NetSearchResult) -> None:
         if step is not self.shown:
@@ -68,7 +68,7 @@ class NetSearchView(SteppedView[NetSearchSettings, NetSearchResult, NetSearchRes
 
     def _draw(self, result: NetSearchResult, news: str, fresh: bool) -> None:
         def overlay(circuit: Circuit) -> Overlay:
-            newest = (circuit.listed == len(circuit.listed) - 1) & (not result.solved)
+            newest = (circuit.listed == len(circuit.listed) - 1) & (circuit.wiring.weight != 0) & (not result.solved)
             return Overlay(_sentence(result.state, news), np.where(newest, CURRENT, LIT * (circuit.wiring.weight != 0)))
 
         self.shown, candidate, space = result, result.state.candidate, result.settings.space
@@ -104,4 +104,6 @@ def _change(before: SearchState, now: NetSearchResult) -> str:
     kept = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))))
     undone, newest = len(old) - kept, now.candidate_net.connections[-1]
     back = f"Backtracks over {counted(undone, 'decision')}. " if undone and before.phase == now.phase else ""
+    if before.phase != now.phase:
+        back = f"Phase {now.phase} begins afresh. " * bool(before.phase)
     return f"{back}{newest} is decided as {signed(newest.weight)}."

@@ -1,36 +1,58 @@
-"""The Levin view: Levin search in the background, with its progress, charts and solutions."""
+"""The Levin view: Levin search in the background with its charts and solutions, or step by step as a picture."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QWidget
 
 from levinscope.app.frame.stepped_view import SteppedView
-from levinscope.app.ui.widgets import Panel
+from levinscope.app.ui.widgets import Panel, Split, Switch
 from levinscope.app.views.search.charts import Charts
+from levinscope.app.views.search.phase_times import PhaseTimes
+from levinscope.app.views.search.shares import Shares
 from levinscope.app.views.search.solutions import Solutions
 from levinscope.app.views.search.target import TargetEditor
+from levinscope.engine.core.errors import one_of
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.tables import AnyTable
 from levinscope.engine.core.text import duration
 from levinscope.engine.machine.run import Run
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
+from levinscope.engine.searches.levin.phase_times import timed
 from levinscope.engine.searches.levin.results import SearchResult, SearchSettings
-from levinscope.engine.searches.levin.walkthrough import Candidate, candidates, candidates_table
+from levinscope.engine.searches.levin.sharing import Sharing, sharing
+from levinscope.engine.searches.levin.walkthrough import candidates_table
 
-MOST_WALKED = 2000
+STRIDES = ("phase", "program")
 
 
-class LevinView(SteppedView[SearchSettings, SearchResult, list[Candidate]]):
+class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
     def __init__(self) -> None:
         super().__init__(LEVIN_SEARCH, {"target": TargetEditor})
         self._phase_began = (0, 0.0, 0.0)  # its number, and the time and fraction when it was first seen
         self._runs_at_start = 0
-        self._walked = self.result.settings
+        self._phase_seconds: dict[int, float] = {}
         self.charts, self.solutions = Charts(), Solutions("Programs that fit will be listed here.")
         self.solutions.opening.connect(self.opening)
-        self.walk = self.table_for("Candidates")
+        self.times, self.shares = PhaseTimes(), Shares(Sharing(self.result.settings))
+        self.stride, self.walk = Switch("Step by", STRIDES), self.table_for("Candidates")
+        self.stride.chosen.connect(self._step_anew)
+        self.form.rows.addRow("Step by", self.stride)
         self._solutions, self._walk = Panel("Solutions", self.solutions), Panel("Candidates", self.walk)
-        self._walk.note.setText("Step tries one, and Resume goes on slowly · double-click one to step through it")
-        self.arrange((self.charts, 240), (self._solutions, 300), (self._walk, 540))
+        self._times, self._shares = Panel("Time for each phase", self.times), Panel("Shares of the time", self.shares)
+        self._shares.note.setText("outline: steps allowed · fill: steps used")
+        self._walk.note.setText("double-click one to step through it")
+        self._featured = "all"
+        self._features = {"solutions": self._solutions, "runs": self.charts.runs_panel, "times": self._times}
+        self._above = Split(True, (self.charts, 700), (self._times, 290))
+        self.arrange((self._above, 240), (self._solutions, 300), (self._shares, 370), (self._walk, 170))
         self.setFocusProxy(self.solutions.table)
 
     def paced(self, work: Work[SearchResult]) -> Work[SearchResult]:
+        if not self.job:  # otherwise it goes on from the phases that it has timed
+            self._phase_seconds = {}
+        return self._compiled(timed(work, self._phase_seconds))
+
+    def _compiled(self, work: Work[SearchResult]) -> Work[SearchResult]:
         """The table runs solutions to draw them, which is only quick once that is compiled too."""
         Run((), self.result.machine).compile()
         first = next(work)
@@ -45,18 +67,41 @@ class LevinView(SteppedView[SearchSettings, SearchResult, list[Candidate]]):
         self.solutions.show_table(result.solutions_table(), fresh)
         self._solutions.note.setText(f"{len(result.solutions):,} listed · double-click one to step through it")
         self.charts.show_result(result)
+        self._times.setVisible(bool(self.job or not self.content))
+        self.times.show_times(self._phase_seconds if self.job else {}, result.unfinished and result.unfinished.phase)
 
-    def steps(self, settings: SearchSettings) -> Work[list[Candidate]]:
-        self._walked = settings
+    def steps(self, settings: SearchSettings) -> Work[Sharing]:
         self._show_walk(True)
-        self.show_step([])
-        return _so_far(candidates(settings))
+        self.show_step(Sharing(settings))
+        return sharing(settings, singly=self.stride.word == "program")
 
-    def show_step(self, step: list[Candidate]) -> None:
-        if not self.walk.table or step is not self.walk.table.rows:
-            self.walk.show_table(candidates_table(self._walked.task, step))
+    def show_step(self, step: Sharing) -> None:
+        if step is not self.shares.sharing:
+            self.shares.show_sharing(step)
+            self.walk.show_records([])
+            self.walk.show_table(candidates_table(step.settings.task, step.latest))
             self.walk.scrollToBottom()
-        self.headline.setText(f"Phase {step[-1].phase}: {step[-1]} {step[-1].verdict}" if step else "")
+        self.headline.setText(step.summary())
+
+    def scene_settings(self) -> dict[str, str]:
+        own = {"step_by": self.stride.word} if self.stepping else {}
+        return super().scene_settings() | own | ({} if self._featured == "all" else {"show": self._featured})
+
+    def show_scene_settings(self, texts: Mapping[str, str]) -> None:
+        rest = {name.replace(" ", "_"): text for name, text in texts.items()}
+        self.stride.choose(one_of(rest.pop("step_by", "program"), "step_by", STRIDES))
+        self._featured = one_of(rest.pop("show", "all"), "show", ("all", *self._features))
+        super().show_scene_settings(rest)
+
+    def start_with(self, texts: Mapping[str, str]) -> None:
+        super().start_with({"step_by": self.stride.word, **texts})
+
+    def shown_off(self) -> list[QWidget]:
+        if self.stepping:
+            return [self.progress, self._shares]
+        if featured := self._features.get(self._featured):
+            return [self.progress, featured]
+        return [panel for panel in super().shown_off() if panel is not self._walk]
 
     def main_table(self) -> AnyTable:
         return self.walk.table if self.stepping and self.walk.table else super().main_table()
@@ -76,13 +121,11 @@ class LevinView(SteppedView[SearchSettings, SearchResult, list[Candidate]]):
             remarks.append(f"about {duration(left)} left in this phase")
         return remarks
 
+    def _step_anew(self) -> None:
+        if self.stepping:
+            self.stop()
+            self.step()
+
     def _show_walk(self, walking: bool) -> None:
-        for part in (self.charts, self._solutions, self.meter, self._walk):
-            part.setVisible((part is self._walk) == walking)
-
-
-def _so_far(work: Work[Candidate]) -> Work[list[Candidate]]:
-    tried: list[Candidate] = []
-    for each in work:
-        tried = [*tried[-MOST_WALKED:], each]
-        yield tried
+        for part in (self._above, self._solutions, self.meter, self._shares, self._walk):
+            part.setVisible((part in (self._shares, self._walk)) == walking)

@@ -286,7 +286,7 @@ class SlimView(DebuggerView):
 
     def _show_rows(self) -> None:
         self.rows.choose(self.debugger.rows)
-        self.timeline.snaps = self.debugger.rows == "spikes"
+        self.timeline.snaps = self.debugger.rows != "uses"
         hint = "click a spike to ask why it fired" if self.timeline.snaps else "a column is one use · a bar ends a step"
         self._timeline.note.setText(hint)
         self.timeline.refresh()

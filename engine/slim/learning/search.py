@@ -59,6 +59,16 @@ class NetSearch:
         """One decision at a time."""
         return self.states(SearchState(division=Division(most_parts=1)), 1)
 
+    def wire_by_wire(self) -> Work[SearchState]:
+        """Each decision that gives the net other connections than it last had, and the end. Most only choose 0."""
+        shown: list[tuple[int, int, int]] = []
+        for state in self.slowly():
+            decided = state.candidate.decided
+            wires = [decision for decision in decided if self.space.values[decision[2]]]
+            if state.solved or state.exhausted or (wires and wires[-1] == decided[-1] and wires != shown):
+                shown = wires
+                yield state
+
     def _phase(self, state: SearchState, effort: int) -> Work[SearchState]:
         """A solution counts once the parts before its own have ended, so that threads change nothing."""
         parts = list(state.parts)
