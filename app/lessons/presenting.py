@@ -19,6 +19,7 @@ EDGE = 3  # pixels
 
 class Presenting(QObject):
     arranged = Signal()
+    left = Signal()  # presenting has ended
 
     def __init__(self, window: QMainWindow, workspace: Workspace) -> None:
         super().__init__(window)
@@ -93,6 +94,7 @@ class Presenting(QObject):
         else:
             window.windowHandle().removeEventFilter(self)
             look.apply(zoom=self._zoom)
+            self.left.emit()
         self._workspace.bring_up(self._workspace.view)
         if self.on:
             window.showFullScreen()

@@ -67,6 +67,13 @@ def file_menu(workspace: Workspace, documents: Documents, exporting: Exporting) 
         Action("open", "Open…", "Ctrl+O", documents.choose),
         Action("save", "Save", "Ctrl+S", documents.save, lambda: workspace.view.content),
         Action("save_as", "Save as…", "Ctrl+Shift+S", documents.save_as, lambda: workspace.view.content),
+        Action(
+            "bring_back",
+            "Bring back what was last set aside",
+            "Ctrl+Shift+B",
+            documents.aside.bring_back,
+            lambda: documents.aside.pieces,
+        ),
         Action("export", "Export…", "Ctrl+Shift+E", exporting.ask, lambda: exporting.idle, "Export"),
         Action("quit", "Quit", "Ctrl+Q", lambda: workspace.window().close()),
     ]

@@ -14,6 +14,7 @@ from levinscope.app.export.formats import RUN_FORMATS
 from levinscope.app.frame.view import DebuggerView, View
 from levinscope.app.frame.workspace import Workspace
 from levinscope.app.shell.program_list import show_program_list
+from levinscope.app.shell.set_aside import Piece, SetAside
 from levinscope.app.ui.preferences import preferences
 from levinscope.app.ui.widgets import Button, ask, menu_text
 from levinscope.app.views.pages import page_of
@@ -39,6 +40,7 @@ OPENS = (
 QUICK = 0.08  # seconds that the window waits for a file, before it leaves it to the background
 POLL_MS = 25
 WATCH_MS = 1000
+MOST_LISTED = 12
 
 
 class Reading(NamedTuple):
@@ -56,6 +58,8 @@ class Documents(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
+        self.aside = SetAside(workspace)
+        self.is_lecturing: Callable[[], bool] = lambda: False
         self._folder = Path.cwd()
         self._reading = deque[Reading]()
         self._poll = QTimer(self, interval=POLL_MS)
@@ -201,6 +205,31 @@ class Documents(QObject):
     # Saving.
 
     def may_replace(self, view: View) -> bool:
+        """In a lecture nothing is asked, and unsaved work is set aside."""
+        if self.is_lecturing():
+            self.aside.take(view)
+            return True
+        return self._may_drop(view)
+
+    def may_close(self) -> bool:
+        """Asks about the unsaved work in each view, and then about all that was set aside."""
+        pieces = [each for each in self.aside.pieces if not (each.view.modified and each.content is each.view.content)]
+        if not all(map(self._may_drop, list(self._workspace.views.values()))):
+            return False
+        if not pieces:
+            return True
+        listed = "".join(f"\n{piece.title}" for piece in pieces[-MOST_LISTED:]) + "\n…" * (len(pieces) > MOST_LISTED)
+        question = f"Save the work that was set aside during the lecture?\n{listed}"
+        answer = ask(self._workspace, question, Button.Save | Button.Discard | Button.Cancel)
+        return answer == Button.Discard or (answer == Button.Save and all(map(self._save_piece, pieces)))
+
+    def _save_piece(self, piece: Piece) -> bool:
+        """Under a name of the user's choice, since several pieces may be versions of one file."""
+        piece.view.mark_saved()  # what it shows now has been asked about
+        self.aside.bring_back(piece)
+        return self.save_as()
+
+    def _may_drop(self, view: View) -> bool:
         if not view.modified:
             return True
         self._workspace.bring_up(view)

@@ -18,6 +18,7 @@ from levinscope.engine.core.jobs import Work
 from levinscope.engine.documents import Saveable, open_document, save_document
 
 EVERY_MS = 1500
+ASIDE = "Aside-"  # begins the name of work that a lecture has set aside
 
 
 def _lock(folder: Path) -> QLockFile | None:
@@ -44,6 +45,8 @@ class Recovery(QObject):
             return
         views = self._workspace.views.items()
         unsaved = {self.folder / f"{page}{v.suffix}": v.content for page, v in views if v.modified and v.content}
+        for number, piece in enumerate(self._documents.aside.pieces):
+            unsaved[self.folder / f"{ASIDE}{number:04}{piece.view.suffix}"] = piece.content
         if unsaved.keys() == self._written.keys() and all(self._written[path] is unsaved[path] for path in unsaved):
             return
         try:
@@ -64,6 +67,9 @@ class Recovery(QObject):
                 for left in sorted(folder.glob("[!.]*.*")):
                     aside.mkdir(exist_ok=True)
                     self._open(left.replace(aside / f"{folder.name[:8]}-{left.name}"))
+                    if left.name.startswith(ASIDE):  # back it goes, and so makes way for the next
+                        self._documents.aside.take(self._workspace.view)
+                        self._workspace.view.mark_saved()
                 lock.unlock()
                 shutil.rmtree(folder)
 

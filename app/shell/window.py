@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from levinscope.app.frame.job_view import JobView
 from levinscope.app.frame.view import View
 from levinscope.app.frame.workspace import Workspace
+from levinscope.app.lessons.clicker import RightOfWay
 from levinscope.app.lessons.export.command import LessonExport
 from levinscope.app.lessons.presenting import Presenting
 from levinscope.app.lessons.teaching import Teaching
@@ -48,6 +49,8 @@ class Shell(QMainWindow):
         self.recovery = Recovery(workspace, self.documents)
         self.teaching = Teaching(workspace, self.documents, self.presenting)
         self.homework = Homework(self, workspace, self.documents)
+        self.documents.is_lecturing = lambda: self.presenting.on or self.teaching.lesson is not None
+        RightOfWay(self, self.presenting, self.teaching.click)
         self.menus = Menus(self)
         self._fill_menus()
         self.toolbar = Toolbar(self.menus.commands, workspace)
@@ -78,6 +81,9 @@ class Shell(QMainWindow):
         recent = QMenu("Open recent", self)
         recent.aboutToShow.connect(lambda: documents.list_recent(recent))
         self.menus.menus["File"].insertMenu(self.menus.commands["save"], recent)
+        aside = QMenu("Set aside", self)
+        aside.aboutToShow.connect(lambda: documents.aside.list_in(aside))
+        self.menus.menus["File"].insertMenu(self.menus.commands["bring_back"], aside)
         self.menus.menus["Teach"].addSeparator()
         self.teaching.list_lessons(self.menus.menus["Teach"])
         self.menus.menus["Teach"].addMenu(self.homework.menu)
@@ -145,7 +151,7 @@ class Shell(QMainWindow):
         return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if all(self.documents.may_replace(view) for view in list(self.workspace.views.values())):
+        if self.documents.may_close():
             self.shut_down()
         else:
             event.ignore()

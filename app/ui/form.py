@@ -58,7 +58,22 @@ class Form(QDialog):
         layout = QVBoxLayout(self)
         for part in (self.settings, self.complaint, buttons):
             layout.addWidget(part)
+        for name, text in (parent.property(self._draft_name) or {}).items():
+            if name in self.fields:
+                self.fields[name].setText(text)
+                self.fields[name].setModified(True)
+        parent.setProperty(self._draft_name, None)
         self.open()
+
+    @property
+    def _draft_name(self) -> str:
+        return f"draft of {self.windowTitle()}"
+
+    def keep_draft(self) -> None:
+        """For a form that is closed over the user's head. What was typed is there when it next opens."""
+        if parent := self.parentWidget():
+            typed = {name: each.text() for name, each in self.fields.items() if each.isModified()}
+            parent.setProperty(self._draft_name, typed)
 
     def accept(self) -> None:
         try:

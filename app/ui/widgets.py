@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -28,6 +28,7 @@ from levinscope.app.ui.theme import look
 Choice = tuple[str, Callable[[], object]]
 Button = QMessageBox.StandardButton
 ANY_SIZE = (1 << 24) - 1  # what Qt takes for no limit
+NOTICE_MS = 8000
 PRESENTED = "presented"  # a property of a window
 
 
@@ -92,6 +93,21 @@ class Complaint(Label):
     def say(self, problem: object = "") -> None:
         self.setText(str(problem))
         self.setVisible(bool(str(problem)))
+
+
+class Notice(Label):
+    """A message over the foot of a window. It needs no answer, and goes by itself."""
+
+    def __init__(self, window: QWidget, text: str) -> None:
+        super().__init__(text, "error", wrap=True)
+        for earlier in window.findChildren(Notice):
+            earlier.deleteLater()
+        self.setParent(window)
+        self.ensurePolished()
+        height = min(self.heightForWidth(window.width()), window.height() // 3)
+        self.setGeometry(0, window.height() - height, window.width(), height)
+        self.show()
+        QTimer.singleShot(NOTICE_MS, self, self.deleteLater)
 
 
 class Panel(QFrame):
@@ -275,6 +291,10 @@ def pop_up(parent: QWidget, at: QPoint, choices: Iterable[Choice]) -> None:
 
 
 def ask(parent: QWidget | None, text: str, buttons: Button = Button.Ok, details: str = "") -> Button:
+    """Before an audience, a message that asks nothing is only a notice."""
+    if buttons == Button.Ok and parent and is_presented(parent):
+        Notice(parent.window(), text)
+        return Button.Ok
     box = QMessageBox(QMessageBox.Icon.Warning, "Levinscope", "", buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
