@@ -13,9 +13,10 @@ from levinscope.engine.core.replay import Fork, Lane, Replay
 from levinscope.engine.slim.compare import Comparison, compare
 from levinscope.engine.slim.episode import Circuit, Episode
 from levinscope.engine.slim.forcing import ForkedEpisode, with_forcing
-from levinscope.engine.slim.moment import Moment, lanes, moment_at, output_lanes, spike_lanes
+from levinscope.engine.slim.moment import Moment, moment_at
 from levinscope.engine.slim.net import GIVEN, Connection, Net, Neuron, Vectors, vectors_text
 from levinscope.engine.slim.net_rows import inputs_text, read_inputs, read_levels
+from levinscope.engine.slim.rasters import MOST_LANES, MOST_SPIKE_LANES, spike_lanes, use_lanes
 from levinscope.engine.slim.spread import Activity
 from levinscope.engine.slim.trials import Trial, alike_but_for_wires, task_list, trials, unaffected
 from levinscope.engine.slim.why import Reason, why
@@ -48,6 +49,11 @@ class Scorecard:
     def summary(self) -> str:
         count = 1 if self.net.world else len(self.net.examples)
         return f"{sum(trial.solved for trial in self.trials):,} of {count:,} solved" if count else "none"
+
+    def told(self, forked: bool) -> str:
+        again = "" if self.run_again is None else f" · {self.run_again:,} run again"
+        depending = "" if self.task_list is None else f" · ● {len(self.task_list):,} depend on it"
+        return self.summary + " in true runs" * bool(forked and self.trials) + again + depending
 
 
 class NetDebugger:
@@ -121,13 +127,12 @@ class NetDebugger:
         self._moment = self._moment or moment_at(self.replay, self.episode, self.tick)
         return self._moment
 
-    def lanes(self) -> list[Lane]:
+    def lanes(self, most: int | None = None) -> list[Lane]:
+        """The timeline's rows: the outputs', and at most that many more."""
         if self.rows == "uses":
-            return lanes(self.replay, self.episode)
-        if self.rows == "outputs":
-            return output_lanes(self.episode)
+            return use_lanes(self.replay, self.episode, most or MOST_LANES)
         chosen = {self.net.index[name] for name in self._selected if name in self.net.index}
-        return spike_lanes(self.replay, self.episode, chosen)
+        return spike_lanes(self.replay, self.episode, chosen, most or MOST_SPIKE_LANES)
 
     def firing_in(self, lane: Lane) -> int | None:
         """A neuron of that row of spikes which has just fired."""
@@ -177,6 +182,12 @@ class NetDebugger:
         """The neuron that many places after the selected one, or the first if none is selected."""
         neuron = self._numbers(self._selected)[0]
         return 0 if neuron is None else (neuron + offset) % len(self.net.neurons)
+
+    @property
+    def answering(self) -> int | None:
+        """The output that fired, or else the one that came nearest."""
+        moment = self.moment
+        return max(self.net.having("output"), key=lambda n: (n in moment.fired, moment.new.get(n, 0)), default=None)
 
     @property
     def selection(self) -> Neuron | Connection | None:

@@ -118,7 +118,8 @@ def _layered(neurons: tuple[Neuron, ...], wires: Connections) -> Floats:
     points, done = np.zeros((len(neurons), 2)), np.zeros(len(neurons), bool)
     feeders = _neighbours(wires.target, wires.source, len(neurons))
     columns: list[list[int]] = []
-    for layer in _layers(neurons, wires):
+    depths: list[int] = []  # the layer of each column
+    for depth, layer in enumerate(_layers(neurons, wires)):
         # Near the middle of those that feed it, a neuron's connections cross least.
         pull = {n: points[feeders[n][done[feeders[n]]], 1].tolist() or [0.0] for n in layer}
         layer.sort(key=lambda n: (str(neurons[n].group or ""), sum(pull[n]) / len(pull[n])))
@@ -127,9 +128,16 @@ def _layered(neurons: tuple[Neuron, ...], wires: Connections) -> Floats:
             stagger = 0.25 * (-1) ** len(columns)  # so that a long connection misses the neurons between
             points[column, 1] = np.arange(len(column)) - (len(column) - 1) / 2 + stagger
             columns.append(column)
+            depths.append(depth)
         done[layer] = True
     rows = math.ceil(len(columns) / (3 * tallest))  # a long chain wraps, like text
     across, height = math.ceil(len(columns) / rows), max(map(len, columns)) + 1
+    if rows == 1 and (widest := max(map(depths.count, depths))) > 2:
+        # A large layer is a compact block, which leaves room to see the connections between the layers.
+        for i, column in enumerate(columns):
+            pitch = min(2.5, max(1, 0.8 * (height - 2) / len(column)))
+            points[column] = points[column] * [0, pitch] + [1.2 * i + max(LAYER_GAP, widest / 2) * depths[i], 0]
+        return points
     for i, column in enumerate(columns):
         points[column] += [LAYER_GAP * (i % across), height * (i // across)]
     return points

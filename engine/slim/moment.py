@@ -1,6 +1,6 @@
 """One moment of an episode, told for people: Spread's three lists, and what just happened."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import islice
@@ -9,14 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from levinscope.engine.core.jit import Flags, Ints
-from levinscope.engine.core.replay import Lane, Replay, told_forks
+from levinscope.engine.core.replay import Replay, told_forks
 from levinscope.engine.core.text import plain, signed
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.episode import Circuit, Episode, Status
 from levinscope.engine.slim.forcing import Forced, ForkedEpisode, deed, forced_by_step
 
-MOST_LANES = 10
-MOST_SPIKE_LANES = 24
 MOST_SPOKEN = 12
 
 
@@ -110,6 +108,19 @@ def at_rest(circuit: Circuit) -> Moment:
     return Moment(episode, episode.start(), Status.RUNNING, 0, 0, {}, {}, [], none, none > 0, None, [], "", {})
 
 
+def answer_in_brief(moment: Moment) -> str:
+    """Empty unless the net has halted with one. A table's net answers with the name of a class."""
+    net, outputs = moment.episode.net, moment.episode.circuit.outputs
+    if moment.status is not Status.HALTED or net.world or not moment.answer:
+        return ""
+    if len(outputs) == 1:
+        verb = "=" if len(moment.episode.inputs) == 1 else "ends at"
+        return f"{net.neurons[outputs[0]].name} {verb} {moment.answer[0]}"
+    if net.encoding or len(outputs) > MOST_SPOKEN:
+        return listed(net.names(n for n, bit in zip(outputs, moment.answer, strict=True) if bit), 3)
+    return " ".join(map(str, moment.answer))
+
+
 def listed(names: list[str], most: int = 6, count: int = 0) -> str:
     """`count` is how many there are in all, where only the first names are given."""
     if (count := count or len(names)) > most:
@@ -176,42 +187,3 @@ def _firing_sentence(episode: Episode, state: s.Activity, forced: Forced) -> str
     if episode.ended(state) and state.counts[s.FORCED_STEP]:
         sentence += " A fork never counts as a solution."
     return sentence
-
-
-def lanes(replay: Replay[s.Activity], episode: Episode) -> list[Lane]:
-    """Rows for the timeline: the outputs' spikes, each source's uses, and a bar where a step ends."""
-    circuit, first = episode.circuit, episode.circuit.wiring.first.tolist()
-    senders = np.unique(circuit.source[replay.seen[: len(circuit.source)]]).tolist()
-    share = max(1, -(-len(senders) // MOST_LANES))
-    rows = output_lanes(episode)
-    for start in range(0, len(senders), share):
-        group = senders[start : start + share]
-        label = "–".join(episode.net.names(dict.fromkeys([group[0], group[-1]])))
-        rows.append(Lane(label, range(first[group[0]], first[group[-1] + 1]), "runs"))
-    return [*rows, Lane("", [circuit.step_mark], "bar")]
-
-
-def output_lanes(episode: Episode) -> list[Lane]:
-    """Rows for the outputs' spikes. One that never fires has its row too, since silence is an answer."""
-    return [_spike_lane(episode, group, "writes") for group in _shared(list(episode.circuit.outputs))]
-
-
-def spike_lanes(replay: Replay[s.Activity], episode: Episode, chosen: Collection[int] = ()) -> list[Lane]:
-    """Rows for a spike raster, the outputs first. Where neurons must share rows, the chosen ones have their own."""
-    circuit, outputs = episode.circuit, set(episode.circuit.outputs)
-    seen = np.flatnonzero(replay.seen[circuit.firing_mark(0) : circuit.step_mark]).tolist()
-    firing = [neuron for neuron in seen if neuron not in outputs]
-    own = [neuron for neuron in firing if len(firing) <= MOST_SPIKE_LANES or neuron in chosen]
-    groups = [[neuron] for neuron in own] + _shared([neuron for neuron in firing if neuron not in own])
-    rows = [_spike_lane(episode, group, "writes" if group[0] in chosen else "runs") for group in groups]
-    return output_lanes(episode) + rows
-
-
-def _shared(neurons: list[int]) -> list[list[int]]:
-    share = max(1, -(-len(neurons) // MOST_SPIKE_LANES))
-    return [neurons[start : start + share] for start in range(0, len(neurons), share)]
-
-
-def _spike_lane(episode: Episode, neurons: list[int], kind: str) -> Lane:
-    label = "–".join(episode.net.names(dict.fromkeys([neurons[0], neurons[-1]])))
-    return Lane(label, [episode.circuit.firing_mark(neuron) for neuron in neurons], kind)

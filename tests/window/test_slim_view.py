@@ -150,7 +150,7 @@ def test_the_trace_table_the_raster_and_the_comparison(user):
     user.open_row(inspector.table, 3)
     assert (str(view.selection), user.tick) == ("x1 → and", 4)
 
-    user.click(view.rows.buttons["spikes"])
+    user.click(view.rasters.rows.buttons["spikes"])
     user.click(view.timeline, QPointF(view.timeline.x_of(4.5), 5))
     assert view.canvas.overlay.sentence.startswith("clock fired in step 1")
 

@@ -3,6 +3,8 @@
 from itertools import accumulate
 
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
 
 from levinscope.app.frame.job_view import JobView
 from levinscope.app.frame.settings_form import ListEditor
@@ -41,10 +43,17 @@ class Chances(Picture):
                 cell = QRectF(44 + column * width, top, width, height).adjusted(3, 2, -3, -2)
                 plus, minus = (space.chances[source, target, list(space.values).index(value)] for value in (1, -1))
                 sketch.box(cell, c.shade)
-                sketch.box(cell.adjusted(0, 0, (plus - 1) * cell.width(), 0), c.read)
-                sketch.box(cell.adjusted((1 - minus) * cell.width(), 0, 0, 0), c.written)
+                sketch.box(cell.adjusted(0, 0, (plus - 1) * cell.width(), 0), _pale(c.read))
+                sketch.box(cell.adjusted((1 - minus) * cell.width(), 0, 0, 0), _pale(c.written))
                 if max(abs(plus - 0.1), abs(minus - 0.1)) > 0.005:
-                    sketch.tag(cell.center(), f"+{plus:.0%} −{minus:.0%}", c.ink, 11)
+                    sketch.text(cell, f"+{plus:.0%} −{minus:.0%}", c.ink, max(11, min(14, 0.6 * height)))
+
+
+def _pale(name: str) -> str:
+    """So that text reads on it."""
+    colour = QColor(name)
+    colour.setAlpha(110)
+    return colour.name(QColor.NameFormat.HexArgb)
 
 
 class BiasView(JobView[BiasSettings, BiasResult]):
@@ -61,14 +70,13 @@ class BiasView(JobView[BiasSettings, BiasResult]):
         self.costs, self.nets = self.table_for("Costs"), self.table_for("Found nets")
         self.costs.chosen.connect(self._choose)
         self.stage = Panel("Probabilities of +1 (left) and −1 (right)", self.chances)
-        above = Split(True, (self.stage, 550), (Panel("Costs", self.costs), 430))
-        below = Split(
-            True,
-            (Panel("Time over probability", self.chart), 330),
-            (Panel("Real work", self.work_chart), 330),
-            (Panel("Found nets", self.nets), 320),
-        )
-        self.arrange((above, 290), (below, 250))
+        self._charts = [Panel(chart.accessibleName(), chart) for chart in (self.chart, self.work_chart)]
+        tables = Split(True, (Panel("Costs", self.costs), 550), (Panel("Found nets", self.nets), 430))
+        above = Split(True, (self.stage, 600), (Split(False, *((panel, 1) for panel in self._charts)), 380))
+        self.arrange((above, 370), (tables, 170))
+
+    def presented(self) -> list[QWidget]:
+        return [self.progress, self.stage, *self._charts]
 
     def paced(self, work: Work[BiasResult]) -> Work[BiasResult]:
         return lingering(work, BiasResult.progress, 0.3)

@@ -46,7 +46,7 @@ class Lattice(Picture):
 
         corners = points(self._seen(CORNERS))
         for a, b in EDGES:
-            sketch.line(corners[a], corners[b], c.line, dashed=True)
+            sketch.line(corners[a], corners[b], c.faint, 0.8, dashed=True)
         if not placed:
             sketch.sentence(area, "No net yet.")
             return
@@ -54,12 +54,15 @@ class Lattice(Picture):
         at, owners = points(seen), _owners(placed)
         colours = [c.faint if owner is None else getattr(c, COLOURS[owner]) for owner in owners]
         for source, target, _ in placed.draft.wires:
-            sketch.line(at[source], at[target], c.line if owners[source] is None else colours[source])
+            sketch.line(at[source], at[target], colours[source], max(1, scale / 22))
+        radii = np.maximum(6.5, scale * (0.2 + 0.015 * seen[:, 2]))
         for neuron in np.argsort(seen[:, 2]).tolist():  # the nearest last, and largest
-            radius = scale * (0.16 + 0.015 * seen[neuron, 2])
-            sketch.dot(at[neuron], radius, colours[neuron], c.paper)
-            if (owner := owners[neuron]) is not None:
-                sketch.text(around(at[neuron], 20, 20), str(owner + 1), c.paper, max(7, 1.4 * radius), bold=True)
+            sketch.dot(at[neuron], radii[neuron], colours[neuron], c.paper)
+            gaps = np.hypot(*(seen[:, :2] - seen[neuron, :2]).T) * scale - radii
+            is_covered = ((gaps < 0.8 * radii[neuron]) & (seen[:, 2] > seen[neuron, 2])).any()
+            if (owner := owners[neuron]) is not None and not is_covered:
+                size = max(10, 1.3 * radii[neuron])
+                sketch.text(around(at[neuron], 2 * size, 2 * size), str(owner + 1), c.paper, size, bold=True)
         sketch.sentence(
             area,
             f"Seed {placed.seed}: a subtask's neurons lie {placed.spread:.1f} apart, and shuffled ones "

@@ -1,15 +1,16 @@
 """PowerPlay: the growing repertoire, and which task uses which neuron."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Signal
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from levinscope.app.frame.job_view import JobView
 from levinscope.app.ui.background import BackgroundJob
 from levinscope.app.ui.chart import BarChart
 from levinscope.app.ui.picture import LEFT, Picture, Sketch
 from levinscope.app.ui.theme import look
-from levinscope.app.ui.widgets import Label, Panel, Split
+from levinscope.app.ui.widgets import Panel, Sentence, Split
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.slim.learning.anatomy import Anatomy, anatomy_of
 from levinscope.engine.slim.learning.powerplay import POWERPLAY
@@ -17,7 +18,7 @@ from levinscope.engine.slim.learning.powerplay_results import PowerPlayResult, P
 from levinscope.engine.slim.net import Net
 
 HEAD = 18  # the height of the neurons' names
-MARGIN = 62  # the width of the modules' names
+MARGIN = 66  # the width of the modules' names
 
 
 class TaskMap(Picture):
@@ -28,6 +29,9 @@ class TaskMap(Picture):
     def __init__(self) -> None:
         super().__init__("Tasks by neurons", 120)
         self.anatomy: Anatomy | None = None
+
+    def room_on_stage(self) -> QSizeF:
+        return QSizeF(700, 150)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         down = (self.point(event).y() - HEAD) / (self.area.height() - HEAD)
@@ -62,16 +66,18 @@ class TaskMap(Picture):
 class PowerPlayView(JobView[PowerPlaySettings, PowerPlayResult]):
     def __init__(self) -> None:
         super().__init__(POWERPLAY)
-        self.inventions, self.map, self.modules = self.table_for("Inventions"), TaskMap(), Label(wrap=True)
+        self.inventions, self.map, self.modules = self.table_for("Inventions"), TaskMap(), Sentence()
         self.map.opened.connect(lambda task: self.opening.emit(self.result.on_task(task), "PowerPlay"))
         self.analysis = BackgroundJob[Anatomy](self, self._show_anatomy)
         self.analysis.polled.connect(self._analyse)
         self._analysed = 0  # inventions
         self.answers = BarChart("Answers", "tasks")
-        above = Split(
-            True, (Panel("Answers", self.answers), 270), (Panel("Tasks by neurons", self.modules, self.map), 720)
-        )
+        self.stage = Panel("Tasks by neurons", self.modules, self.map)
+        above = Split(True, (Panel("Answers", self.answers), 270), (self.stage, 720))
         self.arrange((above, 350), (Panel("Inventions", self.inventions), 190))
+
+    def presented(self) -> list[QWidget]:
+        return [self.progress, self.stage]
 
     def pace(self) -> list[str]:
         return [f"phase {self.result.position.phase}"] * self.working + super().pace()

@@ -4,6 +4,7 @@ from contextlib import suppress
 from itertools import takewhile
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 from levinscope.app.frame.settings_form import ListEditor
 from levinscope.app.frame.stepped_view import SteppedView
@@ -48,6 +49,9 @@ class NetSearchView(SteppedView[NetSearchSettings, NetSearchResult, NetSearchRes
         if not self.working:
             self._show_reading()
 
+    def presented(self) -> list[QWidget]:
+        return [self.stage] if self.stepping else [self.progress, self.stage]
+
     def show_result(self, result: NetSearchResult, fresh: bool) -> None:
         self._draw(result, "One of the candidates going by.", fresh)
 
@@ -77,6 +81,7 @@ class NetSearchView(SteppedView[NetSearchSettings, NetSearchResult, NetSearchRes
         length = f"code length {abs(candidate.bits):.1f} bits"
         self.stage.note.setText(f"{result.phase_name} · {length} · {counted(result.decisions, 'decision')}")
         if fresh:
+            self.restaged.emit()
             self.canvas.fit([(neuron.pos or ())[:2] for neuron in space.neurons[: space.first_hidden + 5]])
 
     def _open(self) -> None:

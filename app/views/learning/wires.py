@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from levinscope.app.frame.job_view import JobView
 from levinscope.app.ui.widgets import Panel, Split
 from levinscope.app.views.learning.lattice import Lattice
@@ -30,6 +32,9 @@ class WiresView(JobView[WiresSettings, WiresResult]):
             lattice.activated.connect(partial(self._open_placed, lattice))
             canvas.activated.connect(partial(self._open_flat, side))
         self.arrange((Split(True, *((panel, 1) for panel in self._sides)), 370), (Panel("Nets", self.nets), 170))
+
+    def presented(self) -> list[QWidget]:
+        return [self.progress, *self._sides]
 
     def show_result(self, result: WiresResult, fresh: bool) -> None:
         if fresh:

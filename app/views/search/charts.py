@@ -12,9 +12,9 @@ class Charts(Split):
     def __init__(self) -> None:
         self.phases = Chart("Runs and fits by phase", "phase", log_y=True)
         self.endings = BarChart("How runs ended", "% of runs")
-        self._endings = Panel("How runs ended", self.endings)
+        self.endings_panel = Panel("How runs ended", self.endings)
         self.runs_panel = Panel("Runs and fits by phase", self.phases)
-        super().__init__(True, (self.runs_panel, 500), (self._endings, 470))
+        super().__init__(True, (self.runs_panel, 500), (self.endings_panel, 470))
 
     def show_result(self, result: SearchResult) -> None:
         phases = [*result.phases, *filter(None, [result.unfinished])]
@@ -33,4 +33,3 @@ class Charts(Split):
             endings[MOST_ENDINGS - 1 :] = [("others", sum(count for _, count in endings[MOST_ENDINGS - 1 :]))]
         runs = sum(count for _, count in endings) or 1
         self.endings.show_bars({name: 100 * count / runs for name, count in endings})
-        self._endings.setVisible(not result.settings.prune)  # only a census counts them

@@ -50,6 +50,8 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
     def paced(self, work: Work[SearchResult]) -> Work[SearchResult]:
         if not self.job:  # otherwise it goes on from the phases that it has timed
             self._phase_seconds = {}
+        if self._times.isHidden() and not self.job:
+            self._drawn = None  # so that saved results, which now go on, get their times
         return self._compiled(timed(work, self._phase_seconds))
 
     def _compiled(self, work: Work[SearchResult]) -> Work[SearchResult]:
@@ -62,16 +64,17 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
 
     def show_result(self, result: SearchResult, fresh: bool) -> None:
         if fresh:
-            self._show_walk(False)
+            self._show_parts()
+            self.restaged.emit()
             self.charts.phases.clear_series()
         self.solutions.show_table(result.solutions_table(), fresh)
         self._solutions.note.setText(f"{len(result.solutions):,} listed · double-click one to step through it")
         self.charts.show_result(result)
-        self._times.setVisible(bool(self.job or not self.content))
         self.times.show_times(self._phase_seconds if self.job else {}, result.unfinished and result.unfinished.phase)
 
     def steps(self, settings: SearchSettings) -> Work[Sharing]:
-        self._show_walk(True)
+        self._show_parts()
+        self.restaged.emit()
         self.show_step(Sharing(settings))
         return sharing(settings, singly=self.stride.word == "program")
 
@@ -92,16 +95,24 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
         self.stride.choose(one_of(rest.pop("step_by", "program"), "step_by", STRIDES))
         self._featured = one_of(rest.pop("show", "all"), "show", ("all", *self._features))
         super().show_scene_settings(rest)
+        self.restaged.emit()
 
     def start_with(self, texts: Mapping[str, str]) -> None:
         super().start_with({"step_by": self.stride.word, **texts})
 
     def shown_off(self) -> list[QWidget]:
         if self.stepping:
-            return [self.progress, self._shares]
-        if featured := self._features.get(self._featured):
-            return [self.progress, featured]
-        return [panel for panel in super().shown_off() if panel is not self._walk]
+            return [self._shares]
+        return [self.progress, self._features[self._featured]] if self._featured != "all" else super().shown_off()
+
+    def presented(self) -> list[QWidget]:
+        if self.stepping or self._featured != "all":
+            return self.shown_off()
+        timed_here = self.result.prune and not self._times.isHidden()  # a pruned search has no runs to chart
+        return [self.progress, self._times if timed_here else self.charts.runs_panel, self._solutions]
+
+    def present(self, on: bool) -> None:
+        self._show_parts()
 
     def main_table(self) -> AnyTable:
         return self.walk.table if self.stepping and self.walk.table else super().main_table()
@@ -126,6 +137,8 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
             self.stop()
             self.step()
 
-    def _show_walk(self, walking: bool) -> None:
+    def _show_parts(self) -> None:
         for part in (self._above, self._solutions, self.meter, self._shares, self._walk):
-            part.setVisible((part in (self._shares, self._walk)) == walking)
+            part.setVisible((part in (self._shares, self._walk)) == self.stepping)
+        self._times.setVisible(bool(self.job or not self.content))  # saved results hold no times
+        self.charts.endings_panel.setVisible(not self.result.prune)  # only a census counts them

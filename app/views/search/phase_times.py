@@ -8,7 +8,7 @@ from levinscope.app.ui.picture import LEFT, RIGHT, Picture, Sketch, text_width
 from levinscope.app.ui.theme import look
 from levinscope.engine.core.text import duration
 
-MOST_BARS = 8
+MOST_BARS = 7
 LEAST_ROW = 19
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QWidget
 
-from levinscope.app.ui.picture import Picture, Sketch, sentence_height
+from levinscope.app.ui.picture import LEFT, Picture, Sketch, sentence_height, text_width
 from levinscope.app.ui.theme import look
 from levinscope.app.ui.widgets import Panel
 from levinscope.app.views.search.eager import EagerView
@@ -15,6 +16,7 @@ from levinscope.engine.searches.levin.tree_nodes import Node, Tree, TreeSettings
 from levinscope.engine.searches.tree import Stem
 
 CRUMB = 24
+KEY = 22  # the height of the legend
 
 
 class Icicle(Picture):
@@ -38,9 +40,12 @@ class Icicle(Picture):
             self._pointed = None
         self.update()
 
+    def room_on_stage(self) -> QSizeF:
+        return QSizeF(800, 330)
+
     def placed(self) -> list[tuple[Node, QRectF]]:
         """The way down to the top node in one row, then the top node and what lies below it."""
-        area, path = self.area.adjusted(0, 0, 0, -sentence_height(self.area)), self.path
+        area, path = self.area.adjusted(0, 0, 0, -sentence_height(self.area) - KEY), self.path
         width = min(150, area.width() / len(path))
         boxes = [(node, QRectF(i * width, 0, width - 3, CRUMB - 4)) for i, node in enumerate(path[:-1])]
         height = (area.height() - CRUMB) / (LEVELS + 1)
@@ -101,12 +106,10 @@ class Icicle(Picture):
             if rect.width() < 0.6 and not node.fit:
                 continue
             share = min(1.0, node.steps / max(1, self.top.steps)) if rect.top() else 0
-            heat = QColor(c.written)
-            heat.setAlphaF(0.62 * share**0.45)
             sketch.boxes([rect], c.shade)
             sketch.boxes(
                 [rect],
-                heat.name(QColor.NameFormat.HexArgb),
+                _heat(share),
                 c.ink if node is self._pointed else c.paper if rect.width() > 3 else None,
             )
             if rect.width() > 26:
@@ -114,17 +117,41 @@ class Icicle(Picture):
                 words = (
                     name.partition(" ")[2] or name if node.cells and not node.is_group and rect.width() < 90 else name
                 )
-                sketch.text(rect.adjusted(2, 0, -2, 0), words, c.ink, 13 if node.is_group else 12, bold=node.is_group)
+                if text_width(words, 11, node.is_group) <= rect.width() - 4:
+                    above_dot = rect.adjusted(2, 0, -2, -8 if rect.top() else 0)
+                    sketch.text(above_dot, words, c.ink, 14, bold=node.is_group)
         for node, rect in placed:  # last, or a narrow box's neighbour would cover its dot
             if node.fit and rect.top():
-                sketch.dot(
-                    QPointF(rect.center().x(), rect.bottom() - 7),
-                    4,
-                    c.next if node.generalize else c.paper,
-                    c.next,
-                    1.5,
-                )
+                _draw_fit(sketch, QPointF(rect.center().x(), rect.bottom() - 7), bool(node.generalize))
         sketch.sentence(area, self.tree.told(self._pointed or self.top))
+        _draw_key(sketch, QPointF(area.center().x(), area.bottom() - sentence_height(area) - KEY / 2))
+
+
+def _heat(share: float) -> str:
+    colour = QColor(look.colours.written)
+    colour.setAlphaF(0.62 * share**0.45)
+    return colour.name(QColor.NameFormat.HexArgb)
+
+
+def _draw_fit(sketch: Sketch, centre: QPointF, generalizes: bool) -> None:
+    c = look.colours
+    sketch.dot(centre, 6.5, c.paper)
+    sketch.dot(centre, 4.5, c.next if generalizes else c.paper, c.next, 1.8)
+
+
+def _draw_key(sketch: Sketch, centre: QPointF) -> None:
+    """With the chart's own marks, so that it holds in any theme."""
+    words = "few steps", "many steps", "fits only", "generalizes"
+    widths = [text_width(word, 12) + 40 for word in words]
+    x, y = centre.x() - sum(widths) / 2, centre.y()
+    for number, (word, width) in enumerate(zip(words, widths, strict=True)):
+        if number < 2:
+            for colour in (look.colours.shade, _heat(number)):
+                sketch.boxes([QRectF(x, y - 7, 20, 14)], colour, look.colours.line)
+        else:
+            _draw_fit(sketch, QPointF(x + 13, y), generalizes=number == 3)
+        sketch.text(QRectF(x + 25, y - KEY / 2, width - 25, KEY), word, look.colours.ink, 12, LEFT)
+        x += width
 
 
 class TreeView(EagerView[TreeSettings, Tree]):
@@ -134,13 +161,16 @@ class TreeView(EagerView[TreeSettings, Tree]):
         self.icicle.zoomed.connect(self._zoom)
         self.icicle.opened.connect(lambda node: self.opening.emit(self.result.opened(node), "A node of the tree"))
         self.form.edited.connect(self._edited)
-        stage = Panel("Program tree", self.icicle)
-        stage.note.setText("darker: more steps · ● generalizes, ○ fits · click to zoom, double-click to debug")
+        self.stage = stage = Panel("Program tree", self.icicle)
+        stage.note.setText("click to zoom, double-click to debug")
         self.arrange((stage, 540))
         self.setFocusProxy(self.icicle)
 
     def show_result(self, result: Tree, fresh: bool) -> None:
         self.icicle.show_tree(result, result.settings.top)
+
+    def presented(self) -> list[QWidget]:
+        return [self.stage]
 
     def _zoom(self, node: Node) -> None:
         """Goes on from the nodes that there are, so that all that was ever expanded stays in the result."""

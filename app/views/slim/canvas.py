@@ -6,15 +6,16 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainterPath, QWheelEvent
 
-from levinscope.app.ui.picture import Picture, Sketch, sentence_height
+from levinscope.app.ui.picture import Picture, Sketch, sentence_height, text_width
 from levinscope.app.ui.theme import look
 from levinscope.app.ui.wheel import notches
+from levinscope.app.ui.widgets import is_presented
 from levinscope.app.views.slim.geometry import Frame, Geometry
 from levinscope.app.views.slim.labels import within_names
 from levinscope.app.views.slim.painter import UNMARKED, NetPainter, Overlay
 from levinscope.engine.slim.episode import Circuit
 from levinscope.engine.slim.layout import Layout, layout_of
-from levinscope.engine.slim.moment import Moment, at_rest, described
+from levinscope.engine.slim.moment import Moment, answer_in_brief, at_rest, described
 from levinscope.engine.slim.net import Net
 
 RIM = 8
@@ -91,7 +92,8 @@ class Canvas(Picture):
             area = within_names(self.stage, self._circuit.net, self._layout)
             pan = self._pan + (area.center() - self.stage.center()) * (self._zoom - 1)  # zooms about the stage
             frame = Frame(self._framed, area, self._zoom, pan, self._layout.in_rows)
-            self._painter = NetPainter(Geometry(self._circuit, self._layout, frame), self.stage, self.only_trace)
+            geometry = Geometry(self._circuit, self._layout, frame)
+            self._painter = NetPainter(geometry, self.stage, self.only_trace, is_presented(self))
         return self._painter
 
     def zoom_by(self, factor: float, pivot: QPointF | None = None) -> None:
@@ -156,7 +158,11 @@ class Canvas(Picture):
             path.lineTo(self._pointer)
             sketch.arrow(path, look.colours.label, 2)
         blank = not self.moment.episode.net.connections and not self.overlay
-        sketch.sentence(area, HOW_TO_BUILD if blank else (self.overlay or self.moment).sentence)
+        sentence = HOW_TO_BUILD if blank else (self.overlay or self.moment).sentence
+        if is_presented(self) and not self.overlay and (answer := answer_in_brief(self.moment)):
+            _draw_answer(sketch, area, sentence, answer)
+        else:
+            sketch.sentence(area, sentence)
 
     def _pick(self, point: QPointF) -> None:
         neuron = self.painter.geometry.neuron_at(point)
@@ -165,3 +171,15 @@ class Canvas(Picture):
     def restyle(self) -> None:
         self._painter = None
         self.update()
+
+
+def _draw_answer(sketch: Sketch, area: QRectF, sentence: str, answer: str) -> None:
+    """Large, at the end of the sentence's strip."""
+    c, height = look.colours, sentence_height(area)
+    width = min(area.width() / 3, text_width(answer, round(0.7 * height), bold=True) + 24)
+    strip = QRectF(area.left(), area.bottom() - height, area.width(), height)
+    sketch.box(strip, c.paper)
+    sketch.paragraph(strip.adjusted(8, 0, -width - 8, 0), sentence, c.ink, round(height / 2.45))
+    strip.setLeft(area.right() - width)
+    sketch.box(strip, c.next_fill, radius=6)
+    sketch.text(strip.adjusted(6, 0, -6, 0), answer, c.next, 0.7 * height, bold=True)

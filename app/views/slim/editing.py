@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from levinscope.app.ui.form import Fields, Form
+from levinscope.app.ui.widgets import Choice
 from levinscope.app.views.slim.canvas import Canvas
 from levinscope.engine.core.errors import InputError, quoted
 from levinscope.engine.core.text import plain, read_number
@@ -35,6 +37,17 @@ class Editing(QObject):
             self.apply(edit(self._debugger.net))
         except InputError as error:
             self.refused.emit(str(error))
+
+    def choices(
+        self, place: tuple[float, float], toggle_break: Callable[[], None], forks: list[Choice]
+    ) -> list[Choice]:
+        """The menu of whatever is selected, or else of that place in the net."""
+        choices: list[Choice] = [("Add a neuron here…", partial(self.add_neuron, place))]
+        if chosen := self._debugger.selection:
+            event = f"{chosen.name} fires" if isinstance(chosen, Neuron) else f"{chosen} is used"
+            breaking = "Clear the breakpoint" if self._debugger.breaks_at_selection else f"Break when {event}"
+            choices = [(breaking, toggle_break), *forks, ("Change…", self.change), ("Delete", self.delete)]
+        return [*choices, ("Connect…", self.ask_connection)]
 
     def add_example(self, inputs: str) -> None:
         """Asks what the typed inputs should give, since the net's own answer may be wrong."""

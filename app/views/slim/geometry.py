@@ -14,7 +14,7 @@ from levinscope.engine.slim.net import GIVEN
 LARGEST_RADIUS = 44
 LARGEST_IN_ROWS = 24
 LARGEST_FOLDED = 3.5
-MOST_STRETCH = 2.5  # of one axis against the other, to fill the picture
+MOST_STRETCH = 5  # of one axis against the other, to fill the picture
 
 
 class Frame:
@@ -24,8 +24,8 @@ class Frame:
         room = np.array([area.width(), area.height()])
         extent = np.ptp(points, axis=0)
         extent = np.maximum(extent, max(extent.max() / 6, 1e-9) if extent.any() else 6)
-        radius = min(LARGEST_RADIUS, area.height() / 14, math.sqrt(room.prod() / len(points)) / 3)
-        border = [2 * LARGEST_IN_ROWS + 8, 64] if in_rows else [5 * radius + 8, 3.2 * radius + 44]
+        radius = min(LARGEST_RADIUS, area.height() / 11, math.sqrt(room.prod() / len(points)) / 3)
+        border = [2 * LARGEST_IN_ROWS + 8, 64] if in_rows else [4 * radius + 8, 2.4 * radius + 34]
         scale = np.maximum(room - border, 20) / extent
         self.scale = (scale if in_rows else np.minimum(scale, MOST_STRETCH * scale.min())) * zoom
         middle = (points.min(axis=0) + points.max(axis=0)) / 2
@@ -143,7 +143,7 @@ def _distances(points: Floats, starts: Floats, ends: Floats) -> Floats:
 def _radius_among(points: Floats, largest: float) -> float:
     """Where it can, this leaves room between two neurons for the upper one's total and the lower one's ring."""
     spacing = _spacing(points)
-    return max(1.5, min(largest, 0.36 * spacing, max(13, (spacing - 30) / 2.24)))
+    return max(1.5, min(largest, 0.36 * spacing, max(13, (spacing - 26) / 2.24)))
 
 
 def _spacing(points: Floats) -> float:

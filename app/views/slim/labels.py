@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 
-from levinscope.app.ui.picture import RIGHT, SMALLEST_TEXT, Sketch, around, text_width
+from levinscope.app.ui.picture import RIGHT, Sketch, around, text_width
 from levinscope.app.ui.theme import font, look
 from levinscope.app.views.slim.geometry import Geometry
 from levinscope.engine.core.jit import Floats
@@ -16,10 +16,13 @@ from levinscope.engine.core.text import counted, signed
 from levinscope.engine.slim.layout import Layout
 from levinscope.engine.slim.net import GIVEN, Net
 
+FEW = 12  # neurons, which are drawn large enough for short names
 MOST_NAMES = 60  # neurons in sight; with more, only those large enough to hold a name have one
+ROOMY_RADIUS = 12  # a smaller input or output has its name beside it, if there is room
 NAMED_RADIUS = 9  # pixels
 LONGEST_NAME = 28  # letters
 SHORT_NAME = 6  # letters, which fit inside a neuron
+INSIDE_TEXT = 10  # the least size of a name within its neuron, or close by
 SIDE_TEXT = 15  # the size of a name beside its neuron, where there is room
 MOST_MARGIN = 0.24  # of the picture's width, for the names on one side
 TOTAL = "Σ −0.000"  # room is kept for a total as wide as this
@@ -63,13 +66,13 @@ def within_names(area: QRectF, net: Net, layout: Layout) -> QRectF:
 
     def margin(roles: tuple[str, ...], extra: float) -> float:
         longest = sorted((each.name for each in net.neurons if each.role in roles), key=len)[-5:]
-        if not layout.in_rows and all(len(name) <= SHORT_NAME for name in longest):
+        if not layout.in_rows and len(net.neurons) <= FEW and all(len(name) <= SHORT_NAME for name in longest):
             return 0
         widest = max((text_width(shortened(name), SIDE_TEXT) for name in longest), default=0)
         return max(0, min(MOST_MARGIN * area.width(), widest) + extra)
 
     if not layout.in_rows:
-        return area.adjusted(margin(("bias", "input"), -20), 0, -margin(("output", "halt"), -10), 0)
+        return area.adjusted(margin(("bias", "input"), -5), 0, -margin(("output", "halt"), 0), 0)
     left = max(margin(("bias", "input"), 0), 90 * bool(layout.folded.any()))
     return area.adjusted(left, 0, -margin(("output", "halt"), 14 + text_width(TOTAL, 10) * bool(net.examples)), 0)
 
@@ -77,7 +80,10 @@ def within_names(area: QRectF, net: Net, layout: Layout) -> QRectF:
 class Labels:
     """Good for one geometry."""
 
-    def __init__(self, geometry: Geometry, area: QRectF) -> None:
+    def __init__(self, geometry: Geometry, area: QRectF, on_stage: bool = False) -> None:
+        """`on_stage`, a label is rather left out than written small or over another."""
+        self._smallest, self._may_drop = (INSIDE_TEXT, True) if on_stage else (7, geometry.layout.in_rows)
+        self._area = area
         self._geometry, self._neurons = geometry, geometry.circuit.net.neurons
         self._edges = area.left(), area.right()
         self._shown = np.flatnonzero(geometry.inside(area) & ~geometry.layout.folded)
@@ -90,7 +96,12 @@ class Labels:
     @cached_property
     def names(self) -> dict[int, Name | None]:
         """Of the neurons that do not hold theirs. None where there is no room for it at all."""
-        return {index: self._outside(index) for index in self._shown.tolist() if self.few and not self._holds(index)}
+        roles = {index: self._neurons[index].role for index in self._shown.tolist()} if self.named else {}
+        outside = [i for i, role in roles.items() if (self.few or role in ("output", "halt")) and not self._holds(i)]
+        names = {index: self._beside(index) for index in outside}
+        for index in () if self._geometry.layout.in_rows else outside:
+            names[index] = names[index] or self._close_by(index, [name.rect for name in names.values() if name])
+        return names
 
     @cached_property
     def _largest_input_text(self) -> int:
@@ -103,21 +114,21 @@ class Labels:
         if name := self.names.get(index):
             sketch.box(name.rect, c.paper, radius=3)
             sketch.text(name.rect, name.text, c.ink if ink == c.paper else ink, name.size)
-        elif self.named and index not in self.names and not self._geometry.layout.folded[index]:
+        elif self.named and index not in self.names and not self._geometry.layout.folded[index] and self._holds(index):
             inside = around(self._geometry.centre(index), 1.8 * r, r)
-            sketch.text(inside, self._neurons[index].name, ink, max(9, r * 0.52), bold=ink == c.paper)
+            sketch.text(inside, self._neurons[index].name, ink, max(INSIDE_TEXT + 1, r * 0.66), bold=ink == c.paper)
 
     def draw_totals(self, sketch: Sketch, totals: Mapping[int, Tag]) -> None:
         for index, rect in self.total_rects(totals).items():
             sketch.tag(rect.center(), totals[index].text, totals[index].colour, self._total_size(index))
 
     def total_rects(self, totals: Mapping[int, Tag]) -> dict[int, QRectF]:
-        """In rows, one that would cover a name, a neuron or another total is left out, unless it is the first."""
+        """Where labels may go, any but the first is left out if it would cover a name, a neuron or a total."""
         placed: dict[int, QRectF] = {}
         for index, tag in totals.items():
             rect = self.total_rect(index, tag.text)
             inner = rect.adjusted(2, 1, -2, -1)
-            may_go = self._geometry.layout.in_rows and placed
+            may_go = self._may_drop and placed
             if not (may_go and (self._covers(inner, index) or any(map(inner.intersects, placed.values())))):
                 placed[index] = rect
         return placed
@@ -138,14 +149,14 @@ class Labels:
             sketch.tag(rect.center(), tags[wire].text, tags[wire].colour, size, tags[wire].bold)
 
     def wire_tag_rects(self, tags: Mapping[int, Tag], size: int) -> dict[int, QRectF]:
-        """Each takes the clearest spot on its wire. In rows, any but the first is left out if none is clear."""
+        """Each takes the clearest spot on its wire. Where labels may go, any but the first needs a clear one."""
         placed: dict[int, QRectF] = {}
         taken = np.vstack([self._occupied, np.zeros((len(tags), 4))]) if tags else np.zeros((0, 4))
         for number, (wire, tag) in enumerate(tags.items()):
             half = np.array([text_width(tag.text, size, True) + 6, size + 3]) / 2
             spots = self._spots_on(wire)
             covered = (half + taken[:, 2:] - np.abs(spots[:, None] - taken[:, :2])).clip(0).prod(axis=2).sum(axis=1)
-            if not (covered.min() and number and self._geometry.layout.in_rows):
+            if not (covered.min() and number and self._may_drop):
                 x, y = spots[covered.argmin()]
                 taken[len(self._occupied) + number] = x, y, *half
                 placed[wire] = around(QPointF(x, y), 2 * half[0], 2 * half[1])
@@ -161,7 +172,7 @@ class Labels:
     @cached_property
     def _occupied(self) -> Floats:
         """The neurons, their names and their totals, each as a centre and half a width and height."""
-        if not self.few:
+        if not self.named or len(self._shown) > 4 * MOST_NAMES:
             return np.zeros((0, 4))
         rects = [name.rect for name in self.names.values() if name]
         has_levels = bool(self._geometry.circuit.net.encoding)
@@ -174,14 +185,16 @@ class Labels:
         neuron, r = self._neurons[index], self._geometry.radii[index]
         if self._geometry.layout.in_rows and neuron.role != "hidden":
             return False
-        return bool(text_width(neuron.name, SMALLEST_TEXT, True) <= 1.8 * r + 2)
+        if self.few and neuron.role != "hidden" and r < ROOMY_RADIUS and self._beside(index):
+            return False
+        return bool(text_width(neuron.name, INSIDE_TEXT, True) <= 1.8 * r - 1 and r >= 6)
 
-    def _outside(self, index: int) -> Name | None:
-        """To the left of what is given and to the right of an answer, or else above."""
+    def _beside(self, index: int) -> Name | None:
+        """To the left of what is given and to the right of an answer."""
         neuron, r, centre = self._neurons[index], self._geometry.radii[index], self._geometry.centre(index)
         text, offsets = shortened(neuron.name), self._xy - centre.toTuple()
         in_rows, side = self._geometry.layout.in_rows, -1 if neuron.role in GIVEN else 1
-        if neuron.role != "hidden" and (in_rows or len(text) > SHORT_NAME):
+        if neuron.role != "hidden":
             column = (np.abs(offsets[:, 0]) < r) & (self._shown != index)
             pitch = np.abs(offsets[column, 1]).min(initial=np.inf)
             gap = r + 5 if side < 0 else 1.12 * r + 10  # an answer may have a ring, and the frame of a group
@@ -190,19 +203,33 @@ class Labels:
             room = (side * offsets[beside, 0] - self._radii[beside] - 2).min(initial=to_edge)
             room -= gap + (text_width(TOTAL, 10) if side > 0 and in_rows and self._geometry.circuit.net.examples else 0)
             most = self._largest_input_text if side < 0 else SIDE_TEXT
-            size = int(min(most, pitch - 2, max(SMALLEST_TEXT, SIDE_TEXT * room / text_width(text, SIDE_TEXT))))
-            width = min(room, text_width(text, size) + 2) if size >= 7 else 0
+            size = int(min(most, pitch - 2, max(INSIDE_TEXT, SIDE_TEXT * room / text_width(text, SIDE_TEXT))))
+            width = min(room, text_width(text, size) + 2) if size >= self._smallest else 0
             if width > (8 if in_rows else text_width(text, max(1, size))):
                 text = QFontMetricsF(font(size)).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
                 return Name(text, around(centre + QPointF(side * (gap + width / 2), 0), width, size + 2), size)
-        if in_rows:
-            return None
-        above = centre - QPointF(0, 1.12 * r + 9)
-        return Name(text, around(above, text_width(text, SMALLEST_TEXT) + 6, SMALLEST_TEXT + 3), SMALLEST_TEXT)
+        return None
+
+    def _close_by(self, index: int, taken: list[QRectF]) -> Name | None:
+        """Above its neuron, or on whichever side it covers no neuron and no other name."""
+        text, centre = shortened(self._neurons[index].name), self._geometry.centre(index)
+        size, ring = INSIDE_TEXT + 1, 1.12 * self._geometry.radii[index] + 3
+        width, height = text_width(text, size) + 4, size + 2
+        across, down = ring + width / 2, ring + height / 2
+        rects = [
+            around(centre + QPointF(*to), width, height) for to in ((0, -down), (-across, 0), (across, 0), (0, down))
+        ]
+        clear = (
+            rect
+            for rect in rects
+            if self._area.contains(rect) and not (self._on_a_neuron(rect, index) or any(map(rect.intersects, taken)))
+        )
+        rect = next(clear, None if self._may_drop else rects[0])
+        return Name(text, rect, size) if rect else None
 
     def _total_size(self, index: int) -> int:
         r = self._geometry.radii[index]
-        return round(max(10 if r > 6 else 8, min(16, r * 0.46)))
+        return round(max(10 if r > 6 else min(10, self._smallest + 1), min(16, r * 0.55)))
 
     def _total_place(self, index: int) -> tuple[QPointF, bool]:
         """Its centre below the neuron if there is room there, and else its left end, beside it."""
@@ -220,7 +247,10 @@ class Labels:
 
     def _covers(self, rect: QRectF, own: int) -> bool:
         """Whether it lies on a name, or on another neuron than `own` or that neuron's ring."""
+        return self._on_a_neuron(rect, own) or any(name and name.rect.intersects(rect) for name in self.names.values())
+
+    def _on_a_neuron(self, rect: QRectF, own: int) -> bool:
         rings = 1.12 * self._radii + np.minimum(3, self._radii / 5)
         reach = np.array([rect.width(), rect.height()]) / 2 + rings[:, None]
         touched = (np.abs(self._xy - rect.center().toTuple()) < reach).all(axis=1) & (self._shown != own)
-        return bool(touched.any()) or any(name and name.rect.intersects(rect) for name in self.names.values())
+        return bool(touched.any())

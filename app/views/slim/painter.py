@@ -19,6 +19,7 @@ from levinscope.engine.slim.net import GIVEN
 
 MOST_ARROWS = 150  # with more wires in sight, they are plain lines
 MOST_WEIGHTS = 45  # with more, only the lit ones show their weights
+FEW_LINES = 400  # more are hairlines, which are far quicker to draw and leave gaps between them
 MOST_LINES = 12_000  # of one colour; more would only fill the picture, so an even sample is drawn
 MOST_SHAPES = 3000  # with more neurons in sight, they are plain points
 BATCH = 256
@@ -35,6 +36,12 @@ class Overlay(NamedTuple):
 
 
 UNMARKED = Marks()
+
+
+def unused_colour() -> str:
+    """Paler than what was used, yet strong enough for a projector."""
+    pale, strong = QColor(look.colours.line).getRgb(), QColor(look.colours.faint).getRgb()
+    return QColor(*np.average([pale, strong], axis=0, weights=(2, 1)).astype(int).tolist()).name()
 
 
 class Layer:
@@ -63,12 +70,12 @@ class Layer:
 class NetPainter:
     """Good for one geometry and one theme."""
 
-    def __init__(self, geometry: Geometry, area: QRectF, only_trace: bool = False) -> None:
+    def __init__(self, geometry: Geometry, area: QRectF, only_trace: bool = False, on_stage: bool = False) -> None:
         self.geometry, self.area, self.only_trace = geometry, area, only_trace
         self.circuit = geometry.circuit
         self._seen = geometry.inside(area)
         self._near = self._seen[self.circuit.source] | self._seen[self.circuit.wiring.target]
-        self.labels = Labels(geometry, area)
+        self.labels = Labels(geometry, area, on_stage)
         self._structure, self._trace, self._neurons = Layer(), Layer(), Layer()
         self._baked = np.zeros(len(self._near), np.int64)
 
@@ -109,13 +116,17 @@ class NetPainter:
     def _draw_arrows(self, sketch: Sketch, ranks: dict[int, int], overlay: Overlay | None) -> None:
         """Lit wires are also thicker, and inhibiting ones dashed. A wire of weight 0 is dotted, with no head."""
         c, weights = look.colours, self.circuit.wiring.weight
-        thickness = max(0.55, min(1.3, self.geometry.radius / 24))
-        styles = (c.line, 1.3), (c.faint, 1.6), (c.read, 2.4), (c.written, 4.0)
+        thickness = max(0.7, min(1.3, self.geometry.radius / 20))
+        styles = (unused_colour(), 1.7), (c.faint, 2.0), (c.read, 2.8), (c.written, 4.4)
+        if len(ranks) > MOST_WEIGHTS:  # so many would hide the few that matter
+            styles = (c.line, 1.7), *styles[1:]
         ordered = sorted(ranks, key=ranks.__getitem__)
         for wire in ordered:
             colour, width = styles[ranks[wire]]
             if weights[wire] == 0:
-                sketch.painter.strokePath(self.geometry.path(wire), QPen(QColor(c.line), 1.3, Qt.PenStyle.DotLine))
+                sketch.painter.strokePath(
+                    self.geometry.path(wire), QPen(QColor(unused_colour()), 1.7, Qt.PenStyle.DotLine)
+                )
             else:
                 sketch.arrow(self.geometry.path(wire), colour, width * thickness, dashed=weights[wire] < 0)
         live = [wire for wire in reversed(ordered) if weights[wire] != 0 or len(ordered) <= MOST_WEIGHTS / 3]
@@ -123,14 +134,19 @@ class NetPainter:
         tagged = live if len(live) <= MOST_WEIGHTS else [w for w in live if ranks[w] >= LIT][:most]
         label = overlay.label if overlay and overlay.label else lambda wire: weight_text(weights.item(wire))
         tags = {wire: Tag(label(wire), styles[max(USED, ranks[wire])][0], ranks[wire] >= LIT) for wire in tagged}
-        self.labels.draw_wire_tags(sketch, tags, max(10, 12 * thickness))
+        self.labels.draw_wire_tags(sketch, tags, max(11, 13 * thickness))
 
     def _draw_crowd(self, sketch: Sketch, ranks: Ints) -> None:
         """Most lines come from a cached layer; only those that changed since it was painted are drawn anew."""
         c = look.colours
         if not self.only_trace:
             everything = np.flatnonzero(self._near)
-            self._structure.paint(sketch, self.area, None, lambda s: self._lines(s, everything, c.line))
+            self._structure.paint(
+                sketch,
+                self.area,
+                None,
+                lambda s: self._lines(s, everything, c.line if len(everything) > FEW_LINES else unused_colour()),
+            )
         shrunk = self._trace.key is None or bool((ranks < self._baked).any())
         grown = np.flatnonzero(ranks > self._baked)
         before = np.zeros_like(ranks) if shrunk else self._baked
@@ -149,7 +165,7 @@ class NetPainter:
             self._lines(sketch, np.flatnonzero(ranks == rank), colour)
 
     def _lines(self, sketch: Sketch, wires: Ints, colour: str) -> None:
-        sketch.painter.setPen(QPen(QColor(colour), 0))
+        sketch.painter.setPen(QPen(QColor(colour), 1.2 if len(self._near) <= FEW_LINES else 0))
         sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(self._near) < 1500)
         sketch.painter.drawLines(self.geometry.lines(wires[:: 1 + len(wires) // MOST_LINES]))
         sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -161,7 +177,10 @@ class NetPainter:
         members: dict[Hashable, list[int]] = defaultdict(list)
         for index in np.flatnonzero(np.isin(groups, groups[self._seen & (groups >= 0)])).tolist():
             members[self.circuit.net.neurons[index].group].append(index)
-        c, below = look.colours, 0 if self.geometry.layout.in_rows else 15  # for the lowest member's total
+        c, below = (
+            look.colours,
+            0 if self.geometry.layout.in_rows else 8 + 0.6 * self.geometry.radius,
+        )  # for the lowest member's total
         for name, neurons in members.items():
             margin = self.geometry.radii[neurons].max() + 7
             low, high = self.geometry.xy[neurons].min(axis=0), self.geometry.xy[neurons].max(axis=0)
@@ -177,16 +196,19 @@ class NetPainter:
             sketch.tag(QPointF(box.center().x(), box.top() - 2), f"{shortened(str(name))}: one wins", c.label, 11)
 
     def _draw_neurons(self, sketch: Sketch, moment: Moment, reached: Flags) -> None:
-        c, fired = look.colours, set(moment.fired)
+        c, fired, neurons = look.colours, set(moment.fired), self.circuit.net.neurons
+        # Once a step has ended, a neuron that sent in it but has not fired again is silent, and so is not lit.
+        has_ended = moment.wire is None and moment.step > 0
+        sending = {index for index in moment.old if not has_ended or neurons[index].role in GIVEN}
         receiver = None if moment.wire is None else int(self.circuit.wiring.target[moment.wire])
         shown = np.flatnonzero(self._seen & reached if self.only_trace else self._seen).tolist()
         if crowded := len(shown) > MOST_ARROWS * (3 if self.geometry.layout.in_rows else 1):
-            active = {*moment.old, *fired}.intersection(shown)
+            active = {*sending, *fired}.intersection(shown)
 
             def draw_all(layer: Sketch) -> None:
                 if len(shown) > MOST_SHAPES:
-                    for neurons, colour in ((shown, c.faint), (active, c.read), (active & fired, c.written)):
-                        self._points(layer, list(neurons), colour)
+                    for some, colour in ((shown, c.faint), (active, c.read), (active & fired, c.written)):
+                        self._points(layer, list(some), colour)
                     return
                 for index in shown:
                     lit = (c.written, c.written) if index in fired else (c.read, c.read) if index in active else None
@@ -197,12 +219,12 @@ class NetPainter:
         for index in shown:
             if index in fired:
                 style = c.written, c.written, c.paper
-            elif index in moment.old:
+            elif index in sending:
                 style = c.read, c.written if index == receiver else c.read, c.paper
             else:
                 style = (
                     c.paper,
-                    c.written if index == receiver else c.faint if reached[index] else c.line,
+                    c.written if index == receiver else c.faint if reached[index] else unused_colour(),
                     c.ink,
                 )
             self.draw_neuron(sketch, index, *style, ringed=index in fired)

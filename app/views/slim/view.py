@@ -1,29 +1,28 @@
 """The SLIM net view: a net, one moment of an episode, and what is selected."""
 
 from collections.abc import Mapping
-from functools import partial
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
-from levinscope.app.frame.timeline import Timeline
 from levinscope.app.frame.transport import THE_END, Transport
 from levinscope.app.frame.view import DebuggerView
 from levinscope.app.ui.background import BackgroundJob
-from levinscope.app.ui.widgets import Choice, Complaint, Label, Panel, Split, Switch, button, field, pop_up, row
+from levinscope.app.ui.widgets import Complaint, Label, Panel, Split, button, field, pop_up, row
 from levinscope.app.views.slim.canvas import Canvas
 from levinscope.app.views.slim.editing import Editing
 from levinscope.app.views.slim.examples import Examples
 from levinscope.app.views.slim.inspector import Inspector
 from levinscope.app.views.slim.length import LengthRow
 from levinscope.app.views.slim.painter import LIT, Overlay
+from levinscope.app.views.slim.rasters import Rasters
 from levinscope.app.views.slim.table_row import TableRow
 from levinscope.app.views.slim.what_if import WhatIf
 from levinscope.app.views.slim.world import WorldPicture
 from levinscope.assets import examples
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.text import counted, integer, signed
-from levinscope.engine.debugger.net import ROWS, NetDebugger
+from levinscope.engine.debugger.net import NetDebugger
 from levinscope.engine.documents import Document, open_document
 from levinscope.engine.slim.edits import BLANK
 from levinscope.engine.slim.moment import Moment
@@ -45,7 +44,8 @@ class SlimView(DebuggerView):
         self.editing = Editing(debugger, self.canvas)
         self.what_if = WhatIf(self, debugger, self.transport)
         self._trying = BackgroundJob(self, self._take_trials)
-        self.timeline, self.rows = Timeline(self.transport, debugger.lanes), Switch("Rows", ROWS)
+        self.rasters = Rasters(debugger, self.transport)
+        self.timeline = self.rasters.timeline
         self.inputs, self.complaint = field("Inputs", hint="0,1; 1,1"), Complaint()
         self.length, self.table_row = LengthRow(self), TableRow()
         self.only_trace = button("Trace only", name="Hide everything that the episode has not used")
@@ -66,11 +66,9 @@ class SlimView(DebuggerView):
         self.next_seed = button("Next", lambda: self._choose_seed(str(self.net.world_seed + 1)), "Run the next episode")
         self._seeding = row(Label("Seed"), self.seed, self.next_seed)
         self._examples = Panel("Examples", self.table, self.world, self._typing, self.table_row, self._seeding)
-        self._timeline = Panel("Timeline", self.timeline, tools=[self.rows])
-        right = Split(
-            False, (Panel("Inspect", self.inspector, tools=[self.inspector.mode]), 250), (self._examples, 240)
-        )
-        self.fill(Split(False, (Split(True, (self.stage, 880), (right, 400)), 480), (self._timeline, 145)))
+        self._inspect = Panel("Inspect", self.inspector, tools=[self.inspector.mode])
+        right = Split(False, (self._inspect, 250), (self._examples, 240))
+        self.fill(Split(False, (Split(True, (self.stage, 880), (right, 400)), 480), (self.rasters, 145)))
 
     def _connect(self) -> None:
         self.only_trace.toggled.connect(self.canvas.show_only_trace)
@@ -79,7 +77,9 @@ class SlimView(DebuggerView):
         self.seed.editingFinished.connect(lambda: self._choose_seed(self.seed.text()))
         self.table.chosen.connect(self.choose_inputs)
         self.table_row.chosen.connect(self._choose_row)
-        self.table_row.why_asked.connect(lambda: self.transport.seek(THE_END, self._select_answer))
+        self.table_row.why_asked.connect(
+            lambda: self.transport.seek(THE_END, lambda: self.select(self.debugger.answering, None))
+        )
         self.table.edited.connect(self.editing.apply)
         self.table.complained.connect(self.complaint.say)
         self.length.refused.connect(self.complaint.say)
@@ -100,11 +100,9 @@ class SlimView(DebuggerView):
         self.inspector.wire_chosen.connect(lambda wire: self.select(None, wire))
         self.inspector.overlay_changed.connect(self._show_marks)
         self.inspector.seek.connect(self.transport.seek)
-        self.rows.chosen.connect(self._choose_rows)
         self.timeline.mark_clicked.connect(lambda lane: self.select(self.debugger.firing_in(lane), None))
         self.transport.moved.connect(self._show_moment)
         self.transport.changed.connect(self._show_position)
-        self._show_rows()
 
     @property
     def net(self) -> Net:
@@ -124,6 +122,14 @@ class SlimView(DebuggerView):
 
     def shown_off(self) -> list[QWidget]:
         return [self.stage, self._examples] if self.net.world else [self.stage]
+
+    def stage_shares(self) -> dict[QWidget, int]:
+        return {self.stage: 66, self._inspect: 34, self._examples: 34, self.rasters: 36}
+
+    def present(self, on: bool) -> None:
+        self.length.shorter.setVisible(not on)
+        self.timeline.refresh()
+        self.canvas.restyle()
 
     @property
     def can_undo(self) -> bool:
@@ -152,7 +158,7 @@ class SlimView(DebuggerView):
             self.debugger.take_scene_settings(texts)
         finally:  # the settings before a faulty one have been taken
             self._show_inputs()
-            self._show_rows()
+            self.rasters.show_rows()
             self.inspector.show_mode()
 
     def show_document(self, document: Document) -> None:
@@ -198,17 +204,7 @@ class SlimView(DebuggerView):
         self._show_marks()
 
     def _menu(self, at: QPoint, place: tuple[float, float]) -> None:
-        choices: list[Choice] = [("Add a neuron here…", partial(self.editing.add_neuron, place))]
-        if chosen := self.selection:
-            event = f"{chosen.name} fires" if isinstance(chosen, Neuron) else f"{chosen} is used"
-            breaking = "Clear the breakpoint" if self.debugger.breaks_at_selection else f"Break when {event}"
-            choices = [
-                (breaking, self.toggle_breakpoint),
-                *self.what_if.choices(),
-                ("Change…", self.editing.change),
-                ("Delete", self.editing.delete),
-            ]
-        pop_up(self.canvas, at, [*choices, ("Connect…", self.editing.ask_connection)])
+        pop_up(self.canvas, at, self.editing.choices(place, self.toggle_breakpoint, self.what_if.choices()))
 
     def _add_example(self) -> None:
         self.editing.add_example(self.inputs.text())
@@ -228,20 +224,11 @@ class SlimView(DebuggerView):
         self.choose_inputs(typed.inputs)
         self.table_row.say(typed.remark)
 
-    def _select_answer(self) -> None:
-        """The output that fired, or else the one that came nearest."""
-        if outputs := self.net.having("output"):
-            self.select(max(outputs, key=lambda n: (n in self.moment.fired, self.moment.new.get(n, 0))), None)
-
     def _choose_seed(self, text: str) -> None:
         try:
             self.editing.apply(self.net.with_seed(integer(text.strip())))
         except InputError as error:
             self.complaint.say(str(error))
-
-    def _choose_rows(self, rows: str) -> None:
-        self.debugger.rows = rows
-        self._show_rows()
 
     def _take_trials(self, done: list[Trial]) -> None:
         self.debugger.take_trials(done)
@@ -265,6 +252,7 @@ class SlimView(DebuggerView):
             part.setVisible(bool(world) == (part is self.world))
         self._seeding.setVisible(self.net.has_seeds)
         self.seed.setText(str(self.net.world_seed))
+        self.restaged.emit()
 
     def _show_inputs(self) -> None:
         if self.debugger.replay is not self.transport.replay:
@@ -284,21 +272,9 @@ class SlimView(DebuggerView):
         self.table_row.show_episode(self.debugger.episode)
         self.table.mark(self.debugger.episode.inputs)
 
-    def _show_rows(self) -> None:
-        self.rows.choose(self.debugger.rows)
-        self.timeline.snaps = self.debugger.rows != "uses"
-        hint = "click a spike to ask why it fired" if self.timeline.snaps else "a column is one use · a bar ends a step"
-        self._timeline.note.setText(hint)
-        self.timeline.refresh()
-
     def _show_scorecard(self) -> None:
-        card = self.debugger.scorecard
-        self.table.show_scorecard(card)
-        again = "" if card.run_again is None else f" · {card.run_again:,} run again"
-        depending = "" if card.task_list is None else f" · ● {len(card.task_list):,} depend on it"
-        self._examples.note.setText(
-            card.summary + " in true runs" * bool(self.debugger.forks and card.trials) + again + depending
-        )
+        self.table.show_scorecard(card := self.debugger.scorecard)
+        self._examples.note.setText(card.told(forked=bool(self.debugger.forks)))
 
     def _show_moment(self) -> None:
         self.debugger.go_to(self.transport.tick)
