@@ -151,7 +151,9 @@ def test_the_trace_table_the_raster_and_the_comparison(user):
     assert (str(view.selection), user.tick) == ("x1 → and", 4)
 
     user.click(view.rasters.rows.buttons["spikes"])
-    user.click(view.timeline, QPointF(view.timeline.x_of(4.5), 5))
+    labels = [lane.label for lane in view.timeline.lanes]
+    assert labels[:2] == ["y", "clock"]
+    user.click(view.timeline, QPointF(view.timeline.x_of(4.5), 1.5 * view.timeline.plot.height() / len(labels)))
     assert view.canvas.overlay.sentence.startswith("clock fired in step 1")
 
     user.keys("Home")

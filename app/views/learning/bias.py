@@ -46,7 +46,9 @@ class Chances(Picture):
                 sketch.box(cell.adjusted(0, 0, (plus - 1) * cell.width(), 0), _pale(c.read))
                 sketch.box(cell.adjusted((1 - minus) * cell.width(), 0, 0, 0), _pale(c.written))
                 if max(abs(plus - 0.1), abs(minus - 0.1)) > 0.005:
-                    sketch.text(cell, f"+{plus:.0%} −{minus:.0%}", c.ink, max(11, min(14, 0.6 * height)))
+                    sketch.text(
+                        cell.adjusted(3, 0, -3, 0), f"+{plus:.0%} −{minus:.0%}", c.ink, max(11, min(14, 0.6 * height))
+                    )
 
 
 def _pale(name: str) -> str:
