@@ -12,7 +12,7 @@ from levinscope.app.frame.result_table import ResultTable
 from levinscope.app.frame.settings_form import Editors, SettingsForm
 from levinscope.app.frame.view import View
 from levinscope.app.ui.background import BackgroundJob
-from levinscope.app.ui.widgets import Complaint, Panel, Scrolling, Sentence, Split, button, field, row
+from levinscope.app.ui.widgets import Complaint, Panel, Scrolling, Sentence, Split, button, field, is_presented, row
 from levinscope.engine.core.checkpoint import Checkpoint
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.files import Kind, version_of
@@ -34,6 +34,7 @@ class JobView(View, Generic[S, R]):
 
     buttons: tuple[str, ...] = ("start", "pause", "stop")
     file_filter, suffix = "Results (*.json)", ".json"
+    headline_is_result = False  # if so, it is the largest thing that an audience sees
 
     def __init__(self, method: Method[S, R], editors: Editors | None = None) -> None:
         super().__init__()
@@ -163,6 +164,7 @@ class JobView(View, Generic[S, R]):
     def refresh(self) -> None:
         result = self.result
         self.headline.setText(self._headline())
+        self._style_headline(is_presented(self))
         self.progress.note.setText(" · ".join(self.pace()))
         self.meter.setValue(round(1000 * (1 if result.finished else result.progress() or 0)))
         if result is not self._drawn and (self.isVisible() or not self.working):
@@ -176,7 +178,7 @@ class JobView(View, Generic[S, R]):
     def _headline(self) -> str:
         if not self._begun:
             return "Compiling. The first time, this takes a few seconds." if self.working else self.method.explanation
-        can_go_on = not (self.working or self.result.finished) and self.result.resumable
+        can_go_on = not (self.working or self.result.finished or is_presented(self)) and self.result.resumable
         return self.result.summary() + (" Paused." if self.paused else " Start goes on from here." if can_go_on else "")
 
     def _take(self, result: R) -> None:
@@ -288,6 +290,16 @@ class JobView(View, Generic[S, R]):
     def shown_off(self) -> list[QWidget]:
         """All but the form."""
         return [panel for panel in self.findChildren(Panel) if panel is not self.side and not panel.isHidden()]
+
+    def present(self, on: bool) -> None:
+        self.headline.setText(self._headline())
+        self._style_headline(on)
+
+    def _style_headline(self, presented: bool) -> None:
+        style = "result" if presented and self.headline_is_result and self._begun else ""
+        if style != self.headline.objectName():
+            self.headline.setObjectName(style)
+            self.headline.setStyleSheet("* {}" if style else "")  # any change makes Qt apply the theme anew
 
     def is_form(self, widget: QWidget) -> bool:
         return self.side.isAncestorOf(widget)

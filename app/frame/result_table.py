@@ -2,6 +2,7 @@
 
 import html
 from functools import lru_cache
+from typing import Any
 
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QHelpEvent
@@ -46,6 +47,10 @@ class ResultTable(RecordTable):
         header = self.horizontalHeader()
         for place, section in enumerate(order):  # all of them, since an earlier table's order stays behind
             header.moveSection(header.visualIndex(section), place)
+        self.project()
+
+    def is_optional(self, column: Column[Any]) -> bool:
+        return column is self._code
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (index := self.indexAt(event.pos())).isValid():

@@ -26,10 +26,13 @@ class Staging:
     def set_up(self, view: View, also: Collection[str]) -> None:
         """`also` has the titles of more panels, in lower case."""
         self.clear()
+        view.also = also
         view.present(True)
         self._undoing.append(partial(view.present, False))
         titles = {panel: panel.title.text().lower() for panel in view.findChildren(Panel)}
-        named: list[QWidget] = [panel for panel, title in titles.items() if title and title in also]
+        named: list[QWidget] = [
+            panel for panel, title in titles.items() if ({title, panel.accessibleName().lower()} - {""}) & set(also)
+        ]
         unwanted = [panel for panel, title in titles.items() if WITHOUT + title in also]
         kept = [panel for panel in (*view.presented(), *named) if panel not in unwanted]
         for split in view.findChildren(Split) if kept else ():

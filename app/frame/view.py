@@ -1,6 +1,6 @@
 """What the shell may ask of any view."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -39,6 +39,7 @@ class View(QWidget):
         self.may_replace: Callable[[], bool] = lambda: True  # the shell's question about unsaved work
         self.machine_set: Callable[[], InstructionSet] = partial(built_in, "output")  # that of the Machine view
         self.view_named: Callable[[str], View | None] = lambda _: None  # another view, if it has been built
+        self.also: Collection[str] = ()  # while it is presented, what the scene asks for beside the pictures
         self._saved: object = None
 
     def fill(self, content: QWidget) -> None:

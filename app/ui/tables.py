@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal, SignalInstance
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 
+from levinscope.app.ui.projected_tables import Need, shared_widths, whole_rows
 from levinscope.app.ui.theme import look
-from levinscope.app.ui.widgets import PlainTable
+from levinscope.app.ui.widgets import PlainTable, is_presented
 from levinscope.engine.core.tables import Column
 
 Row = TypeVar("Row")
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
+ROWS_MEASURED = 24  # more than an audience sees at once
+LONG = 230  # the width from which a column of text may be cut short
 
 
 class Records(QAbstractTableModel, Generic[Row]):
@@ -93,6 +96,7 @@ class RecordTable(PlainTable):
 
     def __init__(self, name: str, *columns: Column[Any]) -> None:
         super().__init__(name)
+        self._projected = False
         self.records: Records[Any] = Records(columns)
         self.setModel(self.records)
         self.setSortingEnabled(True)
@@ -118,6 +122,44 @@ class RecordTable(PlainTable):
             texts = [column.head + "  ", *(column.shown(record) for record in (*records[:2], *records[-2:]))]
             width = max(column.width * look.zoom, min(max(map(measure, texts)), look.px(330))) + look.px(18)
             self.setColumnWidth(index, round(max(width, self.columnWidth(index)) if known else width))
+        self.project()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.project()
+
+    def is_optional(self, column: Column[Any]) -> bool:
+        """Whether that is the first column to go, where an audience cannot be shown them all."""
+        return False
+
+    def project(self) -> None:
+        """Before an audience it has whole rows and whole columns, and no scroll bars."""
+        was, self._projected = self._projected, is_presented(self)
+        if not (was or self._projected):
+            return
+        policy = Qt.ScrollBarPolicy.ScrollBarAlwaysOff if self._projected else Qt.ScrollBarPolicy.ScrollBarAsNeeded
+        self.setHorizontalScrollBarPolicy(policy)
+        self.setVerticalScrollBarPolicy(policy)
+        order = [self.horizontalHeader().logicalIndex(place) for place in range(len(self.records.columns))]
+        needs = [self._need(self.records.columns[index]) for index in order]
+        widths, height = [min(need.whole, look.px(350)) for need in needs], look.px(self._row_height)
+        if self._projected:
+            widths, height = shared_widths(needs, self.viewport().width()), whole_rows(height, self.viewport().height())
+        self.verticalHeader().setDefaultSectionSize(height)
+        for index, width in zip(order, widths, strict=True):
+            self.setColumnHidden(index, not width)
+            self.setColumnWidth(index, width)
+
+    def _need(self, column: Column[Any]) -> Need:
+        measure, optional = self.fontMetrics().horizontalAdvance, self.is_optional(column)
+        rows = () if optional else range(min(ROWS_MEASURED, self.records.rowCount()))
+        texts = [column.head, *(column.shown(self.records.record(row)) for row in rows)]
+        whole = max(look.px(column.width) * (2 if optional else 1), *map(measure, texts)) + look.px(18)
+        return Need(
+            whole,
+            min(whole, max(look.px(LONG), measure(column.head) + look.px(18))) if column.left else whole,
+            optional,
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

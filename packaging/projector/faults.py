@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QGraphicsView, QLabel, QPlainTextEdit, QTableView, QWidget
 
 from projector.recording import Text, texts_in
 
 SMALLEST = 14 / 720  # the size of text, as a share of the screen's height
 SLACK = 1.5 / 720  # by which letters may reach over an edge or into each other
+LONG_CELL = 20  # characters
 CUT_SHORT = re.compile(r"[^\s,]…\s*$")  # a list that goes on has a space or a comma before its dots
 
 
@@ -25,11 +26,14 @@ def _faults(window: QWidget) -> Iterator[str]:
     for text, core in zip(texts, cores, strict=True):
         if text.size < SMALLEST * window.height() - 0.25:
             yield f"tiny: {_named(text)} has {text.size:.0f} pixels"
+        scrolls = isinstance(holder := text.widget.parentWidget(), QTableView | QPlainTextEdit)
+        if scrolls and not text.in_sight.intersects(core):
+            continue  # a list may go on below, so long as no line is cut in two
         if not text.in_sight.contains(core):
             yield f"clipped: {_named(text)} reaches out of sight"
         elif any(shape.intersects(core) for shape in text.covers):
             yield f"clipped: {_named(text)} is painted over"
-        elif CUT_SHORT.search(text.words) and not isinstance(text.widget, QAbstractButton):
+        elif CUT_SHORT.search(text.words) and _may_be_cut(text, holder):
             yield f"clipped: {_named(text)} is cut short"
     seen = [(text, core & text.in_sight) for text, core in zip(texts, cores, strict=True)]
     for (first, one), (second, other) in combinations(seen, 2):
@@ -38,6 +42,15 @@ def _faults(window: QWidget) -> Iterator[str]:
     for label in window.findChildren(QLabel):  # Qt does not even draw the lines that a label has no room for
         if label.isVisible() and label.text() and label.heightForWidth(label.width()) > label.height() + slack:
             yield f"clipped: {label.text()[:40]!r} has no room for all of its lines"
+
+
+def _may_be_cut(text: Text, holder: QWidget | None) -> bool:
+    """Dots are meant on a button, in a chart and in a label's own text. A table may abridge a long program."""
+    if isinstance(text.widget, QAbstractButton) or isinstance(holder, QGraphicsView):
+        return False
+    if isinstance(text.widget, QLabel):
+        return not text.widget.text().count(text.words.strip())
+    return not (isinstance(holder, QTableView) and len(text.words) > LONG_CELL)
 
 
 def _inside(rect: QRectF, margin: float) -> QRectF:

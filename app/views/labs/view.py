@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from levinscope.app.frame.job_view import JobView
 from levinscope.app.ui.theme import look
-from levinscope.app.ui.widgets import Label, Panel, Scrolling, Split, button
+from levinscope.app.ui.widgets import Label, Panel, Scrolling, Split, button, is_presented
 from levinscope.app.views.labs.choice import LabChoice
 from levinscope.app.views.labs.figure import Figure
 from levinscope.engine.core.errors import one_of
@@ -37,6 +37,7 @@ class LabsView(JobView[object, LabResult[object]]):
             assert isinstance(layout, QVBoxLayout)
             layout.insertWidget(1, part)
         self.meter.hide()
+        self.side.setAccessibleName("Lab")  # as older lessons call it
         self.progress.title.setText("Findings")
         self._arrange_charts()
         look.changed.connect(self._fit_findings)
@@ -50,7 +51,6 @@ class LabsView(JobView[object, LabResult[object]]):
         self.figure, self.lone_figure = Figure(), Figure()
         self.chart_buttons = [button(str(n + 1), partial(self._toggle, n)) for n in range(MOST_CHARTS)]
         self.stage = Panel("", self.figure, tools=self.chart_buttons)
-        self.stage.note.setText("Enlarge a chart:")
         self.back = button("All charts", partial(self.enlarge, None), "Back to all the charts (Esc)")
         self.lone_stage = Panel("", self.lone_figure, tools=[self.back])
         self.lone_stage.hide()
@@ -102,6 +102,20 @@ class LabsView(JobView[object, LabResult[object]]):
     def refresh(self) -> None:
         super().refresh()
         self._fit_findings()
+        self._write_notes()
+
+    def presented(self) -> list[QWidget]:
+        return [self.stage, self.lone_stage]
+
+    def present(self, on: bool) -> None:
+        super().present(on)
+        self._write_notes()
+
+    def _write_notes(self) -> None:
+        """An audience does not see the findings, so it is told here that more points are to come."""
+        note = "still measuring" * (self.working and is_presented(self))
+        self.lone_stage.note.setText(note)
+        self.stage.note.setText(note if is_presented(self) else "Enlarge a chart:")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

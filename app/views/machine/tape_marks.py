@@ -1,19 +1,21 @@
 """The arrows over the tapes, and the brackets under them that name instructions."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
-from levinscope.app.ui.picture import Sketch, around
+from levinscope.app.ui.picture import Sketch, around, text_width
 from levinscope.app.ui.theme import look
 from levinscope.app.views.machine.tape_layout import TapeLayout
 from levinscope.engine.machine.moment import Access
 
+TAG = 12  # the size of an arrow's name
+ALONG = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82)  # the places for it
 
-def draw_arrow(sketch: Sketch, layout: TapeLayout, access: Access, order: int, count: int) -> None:
-    c = look.colours
-    colour = {"read": c.read, "write": c.written, "jump": c.next}[access.kind]
+
+def _route(layout: TapeLayout, access: Access, order: int, count: int) -> QPainterPath:
     source, target = layout.cells[access.operand], layout.cells[access.cell]
     shift = -0.32 if access.kind == "jump" or count == 1 else (order - 1) * 0.3
     start = QPointF(source.center().x() + 0.15 * source.width(), source.top())
@@ -32,8 +34,26 @@ def draw_arrow(sketch: Sketch, layout: TapeLayout, access: Access, order: int, c
         bends = QPointF(start.x(), middle), QPointF(end.x(), middle)
     path = QPainterPath(start)
     path.cubicTo(*bends, end)
-    sketch.arrow(path, colour, 2, dashed=access.kind == "jump")
-    sketch.tag(path.pointAtPercent(0.5), access.kind, colour, 12, bold=True)
+    return path
+
+
+def tag_rect(centre: QPointF, words: str) -> QRectF:
+    return around(centre, text_width(words, TAG, True) + 6, TAG + 3)
+
+
+def draw_arrows(sketch: Sketch, layout: TapeLayout, accesses: Sequence[Access], taken: list[QRectF]) -> None:
+    """Each is named as near its middle as there is a place that is not `taken`. The names then join that list."""
+    c = look.colours
+    colours = {"read": c.read, "write": c.written, "jump": c.next}
+    paths = [_route(layout, access, order, len(accesses)) for order, access in enumerate(accesses)]
+    for access, path in zip(accesses, paths, strict=True):
+        sketch.arrow(path, colours[access.kind], 2, dashed=access.kind == "jump")
+    for access, path in zip(accesses, paths, strict=True):
+        places = (tag_rect(path.pointAtPercent(share), access.kind) for share in ALONG)
+        free = (rect for rect in places if min(rect.left(), rect.top()) > -2 and not any(map(rect.intersects, taken)))
+        if rect := next(free, None):
+            sketch.tag(rect.center(), access.kind, colours[access.kind], TAG, bold=True)
+            taken.append(rect)
 
 
 def label_size(rect: QRectF) -> float:

@@ -17,7 +17,7 @@ from levinscope.app.views.machine.tape_layout import (
     most_scroll,
     widths_needed,
 )
-from levinscope.app.views.machine.tape_marks import draw_arrow, draw_bracket, label_size
+from levinscope.app.views.machine.tape_marks import TAG, draw_arrows, draw_bracket, label_size, tag_rect
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.text import signed
 from levinscope.engine.machine.assembly import Instruction, instructions
@@ -179,9 +179,9 @@ class Tapes(Picture):
         for caption, rect in layout.captions:
             sketch.text(rect, caption, c.faint, 12, LEFT)
         self._draw_names(sketch, moment, layout)
-        for order, access in enumerate(moment.accesses):
-            draw_arrow(sketch, layout, access, order, len(moment.accesses))
-        self._draw_pointer(sketch, moment, layout)
+        taken = [rect.adjusted(0, 2, 0, -2) for rect in layout.cells.values()]
+        draw_arrows(sketch, layout, moment.accesses, taken)
+        self._draw_pointer(sketch, moment, layout, taken)
         sketch.sentence(area, moment.sentence, c.alarm if moment.fault_cell is not None else None)
 
     def _draw_cell(self, sketch: Sketch, moment: Moment, address: int, rect: QRectF, folded: bool) -> None:
@@ -252,7 +252,8 @@ class Tapes(Picture):
                     middle = QPointF((rects[0].left() + rects[-1].right()) / 2, rects[0].bottom() + 47)
                     sketch.text(around(middle, 200, 14), caption, c.faint, 11)
 
-    def _draw_pointer(self, sketch: Sketch, moment: Moment, layout: TapeLayout) -> None:
+    def _draw_pointer(self, sketch: Sketch, moment: Moment, layout: TapeLayout, taken: list[QRectF]) -> None:
+        """Its words go above it, or else beside it, or are left out where they would cover something."""
         c, ip = look.colours, moment.state.now.ip
         if not (rect := layout.cells.get(ip)):
             return
@@ -264,7 +265,13 @@ class Tapes(Picture):
         if not below and not any(access.kind == "jump" for access in moment.accesses):
             words = "runs next" if moment.next else "ended here"
             x = max(36, min(self.area.right() - 42, tip.x()))
-            sketch.tag(QPointF(x, tip.y() - size - 9), words, colour, 12, bold=True)
+            above = tag_rect(QPointF(x, tip.y() - size - 9), words)
+            shift = (above.width() + size) / 2
+            beside = (tag_rect(tip + QPointF(side * shift, -7), words) for side in (1, -1))
+            for place in (above, *beside):
+                if self.area.contains(place) and not any(map(place.intersects, taken)):
+                    sketch.tag(place.center(), words, colour, TAG, bold=True)
+                    break
 
 
 def work_digits(state: MachineState) -> int:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from levinscope.app.frame.timeline import Timeline
 from levinscope.app.frame.transport import Transport
 from levinscope.app.frame.view import DebuggerView
-from levinscope.app.ui.widgets import Panel, Split, ask, button, row
+from levinscope.app.ui.widgets import Panel, Sentence, Split, ask, button, row
 from levinscope.app.views.machine.break_conditions import BreakConditions
 from levinscope.app.views.machine.code_panel import CodePanel
 from levinscope.app.views.machine.complaint import ClickableComplaint
@@ -51,6 +51,8 @@ class MachineView(DebuggerView):
         self.code, self.origins = CodePanel(self.debugger), Origins(self, self.debugger)
         self.output = OutputPanel(self.debugger, self.transport, lambda cell: self.code.code.variable_of(cell))
         self.tapes, self.weights, self.net = Tapes(), self.output.bars, LinearNet()
+        self.score = Sentence(style="title")
+        self.score.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.timeline = Timeline(self.transport, self.debugger.lanes)
         self.what_if = WhatIf(self, self.debugger, self.transport)
         self.conditions = BreakConditions(self.debugger, self.editor.gutter)
@@ -102,7 +104,7 @@ class MachineView(DebuggerView):
         tools = row(self.primitives, None, button("Settings…", self.edit_settings))
         self._source = Panel("Program", self.editor, self.complaint, self.own.remedy, tools, tools=[self.convert])
         self.stage = Panel("Machine", self.tapes, tools=[self.what_if.tools, self.guessing.tools])
-        self._net = Panel("Linear net", self.net)
+        self._net = Panel("Linear net", self.net, self.score)
         self._timeline = timeline = Panel("Timeline", self.timeline, tools=[self.conditions.button])
         timeline.note.setText("click or drag to travel · wheel to zoom")
         left = Split(False, (self._source, 290), (self.code, 240), (self.definition, 90))
@@ -272,7 +274,7 @@ class MachineView(DebuggerView):
         ran, upcoming = (moment.ran, moment.next) if moment else (None, None)
         self.editor.show_pointer(ran.cells if ran else range(0), upcoming.cells if upcoming else range(0))
         self.definition.define(current.primitive if (current := ran or upcoming) else None)
-        self._net.note.setText(self.debugger.score())
+        self.score.setText(self.debugger.score())
         self._show_position()
 
     def _show_position(self) -> None:

@@ -12,6 +12,8 @@ from levinscope.engine.searches.grow.results import Grown, GrowSettings, Growth
 
 
 class GrowView(JobView[GrowSettings, Growth]):
+    headline_is_result = True
+
     def __init__(self) -> None:
         super().__init__(GROW, {"target": TargetEditor})
         self._shown: tuple[list[int], list[Grown]] = [], []

@@ -16,6 +16,8 @@ from levinscope.engine.searches.guess.results import Sample, SampleSettings
 
 
 class GuessView(JobView[SampleSettings, Sample]):
+    headline_is_result = True
+
     def __init__(self) -> None:
         super().__init__(SAMPLE, {"target": TargetEditor, "chances": ChancesEditor})
         editor = self.form.editors["chances"]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from levinscope.app.ui.picture import Picture, Sketch
 from levinscope.app.ui.theme import font, look
-from levinscope.app.ui.widgets import Panel
+from levinscope.app.ui.widgets import Panel, is_presented
 from levinscope.app.views.search.prediction.cards import Card, Cards
 from levinscope.app.views.search.prediction.code import lines_of
 from levinscope.app.views.search.prediction.terms import Terms
@@ -34,7 +34,7 @@ class Footnote(Picture):
 
     @property
     def zoom(self) -> float:
-        return max(1, 0.8 * look.zoom)
+        return max(1, (0.85 if is_presented(self) else 0.8) * look.zoom)
 
     def say(self, text: str) -> None:
         self.text = text

@@ -3,9 +3,10 @@
 from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from levinscope.app.frame.settings_form import LineEditor
+from levinscope.app.ui.widgets import ANY_SIZE
 from levinscope.engine.core.settings import Setting
 
-HINTS = {"sequence": "Type, paste or drop a sequence", "versus": "compare…"}
+HINTS = {"sequence": "Type, paste or drop a sequence", "versus": "compare"}
 
 
 class LargeEditor(LineEditor):
@@ -37,3 +38,7 @@ class Question(QFrame):
         fields.addWidget(second.field, 1)
         fields.addWidget(tool)
         second.field.textChanged.connect(lambda text: fields.setStretch(1, 4 if text else 1))
+
+    def fold(self, folded: bool) -> None:
+        """Folded, it has no height, but its field still takes the keys."""
+        self.setMaximumHeight(0 if folded else ANY_SIZE)

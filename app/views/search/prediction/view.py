@@ -3,7 +3,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from levinscope.app.ui.widgets import Panel, Split, button
+from levinscope.app.frame.staging import BUTTONS
+from levinscope.app.ui.widgets import Panel, Split, button, is_presented
 from levinscope.app.views.search.eager import EagerView
 from levinscope.app.views.search.prediction.answer import Answer
 from levinscope.app.views.search.prediction.question import LargeEditor, Question
@@ -34,13 +35,15 @@ class PredictView(EagerView[PredictSettings, Prediction]):
         self._sides: tuple[Explained, ...] = ()  # those on show
         self.verdict = Panel("", self.shares)
         self.settings_button = button("Settings", self._toggle_settings, "Show or hide the settings")
-        self._arrange(Question(first, second, self.settings_button, self.complaint))
+        self.question = Question(first, second, self.settings_button, self.complaint)
+        self._arrange(self.question)
 
         self._typing = QTimer(self, interval=TYPING_MS, singleShot=True)
         self._typing.timeout.connect(self._follow_form)
         self.form.edited.connect(self._edited)
         for answer, typed in zip(self.answers, (first.field, second.field), strict=True):
             answer.cards.opening.connect(self.opening)
+            typed.textEdited.connect(lambda: self.question.fold(False))
             typed.returnPressed.connect(self._enter)
         self.setFocusProxy(self.sequence_field)
         self.refresh()
@@ -93,14 +96,32 @@ class PredictView(EagerView[PredictSettings, Prediction]):
 
     def refresh(self) -> None:
         super().refresh()
-        hint = ["double-click a program to step it"] * bool(self.content and not self.result.versus)
+        if self.complaint.text():
+            self.question.fold(False)
+        hint = ["double-click a program to step it"] * bool(
+            self.content and not (self.result.versus or is_presented(self))
+        )
         self.answers[0].note.setText(" · ".join([*hint, *self.pace()]))
 
     def pace(self) -> list[str]:
         if self.working:
             doing = "paused" if self.paused else "searching" if self.content else "getting ready"
             return [doing, *super().pace()]
-        return super().pace() + ["Start searches further"] * bool(self.content and not self.result.finished)
+        return super().pace() + ["Start searches further"] * bool(
+            self.content and not (self.result.finished or is_presented(self))
+        )
+
+    def presented(self) -> list[QWidget]:
+        """Also those that this result has no use for, since the next may."""
+        return [*self.answers, *self.votes.parts, self.verdict]
+
+    def present(self, on: bool) -> None:
+        """The question is out of sight until the lecturer types, which replaces the sequence."""
+        self.question.fold(on and not {"question", BUTTONS} & set(self.also))
+        self.settings_button.setVisible(not on or BUTTONS in self.also)
+        if on:
+            QTimer.singleShot(0, self, self.sequence_field.selectAll)  # once the scene has filled it in
+        self.refresh()
 
     # Following the user.
 
