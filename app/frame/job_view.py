@@ -163,8 +163,7 @@ class JobView(View, Generic[S, R]):
 
     def refresh(self) -> None:
         result = self.result
-        self.headline.setText(self._headline())
-        self._style_headline(is_presented(self))
+        self._write_headline()
         self.progress.note.setText(" · ".join(self.pace()))
         self.meter.setValue(round(1000 * (1 if result.finished else result.progress() or 0)))
         if result is not self._drawn and (self.isVisible() or not self.working):
@@ -174,6 +173,10 @@ class JobView(View, Generic[S, R]):
             self._checkpoint_problem = self._checkpoint.problem
             self.complaint.say(self._checkpoint_problem)
         self.changed.emit()
+
+    def _write_headline(self) -> None:
+        self.headline.setText(self._headline())
+        self.headline.enlarge(self.headline_is_result and self._begun and is_presented(self))
 
     def _headline(self) -> str:
         if not self._begun:
@@ -292,14 +295,7 @@ class JobView(View, Generic[S, R]):
         return [panel for panel in self.findChildren(Panel) if panel is not self.side and not panel.isHidden()]
 
     def present(self, on: bool) -> None:
-        self.headline.setText(self._headline())
-        self._style_headline(on)
-
-    def _style_headline(self, presented: bool) -> None:
-        style = "result" if presented and self.headline_is_result and self._begun else ""
-        if style != self.headline.objectName():
-            self.headline.setObjectName(style)
-            self.headline.setStyleSheet("* {}" if style else "")  # any change makes Qt apply the theme anew
+        self._write_headline()
 
     def is_form(self, widget: QWidget) -> bool:
         return self.side.isAncestorOf(widget)

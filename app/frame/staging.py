@@ -35,6 +35,9 @@ class Staging:
         ]
         unwanted = [panel for panel, title in titles.items() if WITHOUT + title in also]
         kept = [panel for panel in (*view.presented(), *named) if panel not in unwanted]
+        for panel in filter(QWidget.isHidden, named):
+            panel.show()
+            self._undoing.append(panel.hide)
         for split in view.findChildren(Split) if kept else ():
             self._divide(split, kept, view)
         if BUTTONS not in also:

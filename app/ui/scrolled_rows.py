@@ -1,6 +1,6 @@
 """A picture of rows that draws only those in sight. Qt's own tables spend time and memory on every row."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
@@ -44,6 +44,9 @@ class ScrolledRows(Picture):
         self.bar.blockSignals(False)
         self.bar.setVisible(most > 0)
         self.update()
+
+    def room_on_stage(self) -> QSizeF:
+        return QSizeF(640, 6 * ROW)
 
     def head_rect(self) -> QRectF:
         return QRectF(0, 0, (self.width() - self.bar.sizeHint().width() - 2) / self.zoom, ROW)

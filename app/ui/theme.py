@@ -103,7 +103,7 @@ def _style_sheet(c: Colours, look: Look) -> str:
     #toolbar, QMenuBar {{ background: {c.paper}; }}
     #toolbar {{ border-bottom: 1px solid {c.line}; }}
     #lesson {{ font-size: {px(15)}px; }}
-    #result {{ font-size: {px(24)}px; font-weight: bold; }}
+    #result {{ font-size: {px(21)}px; font-weight: bold; }}
     #title {{ font-weight: bold; }}
     #note, QStatusBar QLabel {{ color: {c.faint}; font-size: {px(12)}px; }}
     #error {{ color: {c.alarm}; background: {c.alarm_fill}; border-radius: {px(4)}px; padding: {px(5)}px; }}

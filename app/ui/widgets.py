@@ -53,6 +53,13 @@ class Sentence(Label):
 
     def __init__(self, text: str = "", style: str = "") -> None:
         super().__init__(text, style, wrap=True)
+        self._style = style
+
+    def enlarge(self, large: bool) -> None:
+        """For a result that an audience is to read."""
+        if (style := "result" if large else self._style) != self.objectName():
+            self.setObjectName(style)
+            self.setStyleSheet("* {}" if large else "")  # any change makes Qt apply the theme anew
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, max(0, self.heightForWidth(self.width())))

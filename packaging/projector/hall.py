@@ -3,14 +3,15 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from levinscope.app.frame.job_view import JobView
 from levinscope.app.frame.stepped_view import SteppedView
 from levinscope.app.shell.window import Shell
+from levinscope.app.ui.widgets import Note
 from levinscope.engine.core.clock import working_time
 from levinscope.engine.lessons import Lesson
 
@@ -66,6 +67,14 @@ class Hall:
                 QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             image = self.shell.grab().toImage()
+        return image
+
+    def shown(self) -> QImage:
+        """The picture without the panels' notes, whose count of steps would make any click seem to do something."""
+        image = self.picture()
+        with QPainter(image) as painter:
+            for note in filter(Note.isVisible, self.shell.findChildren(Note)):
+                painter.fillRect(QRect(note.mapTo(self.shell, QPoint()), note.size()), Qt.GlobalColor.gray)
         return image
 
     def _wait(self, is_done: Callable[[], bool], seconds: float = PATIENCE) -> None:

@@ -25,6 +25,7 @@ def shown_charts(view):
 
 def test_a_chart_fills_the_view_by_mouse_or_key_and_esc_returns(user):
     view = opened(user, "format2/lab-occam.json")
+    user.until(lambda: shown_charts(view))
     titles, size = shown_charts(view), user.shell.size()
     user.double_click(view.figure.charts[titles[2]].viewport(), QPoint(5, 5))
     assert shown_charts(view) == [titles[2]]

@@ -28,6 +28,7 @@ class LabsView(JobView[object, LabResult[object]]):
         self.lab = lab_named(NAMES[0])
         self.enlarged: Plot | None = None  # the chart that fills the view
         super().__init__(self.lab.method)
+        self._look_for = Label("", "note", wrap=True)
         self.choice = LabChoice()
         self.choice.chosen.connect(self._chosen)
         self.findings = Scrolling(self.headline)
@@ -60,11 +61,8 @@ class LabsView(JobView[object, LabResult[object]]):
         for place in range(MOST_CHARTS):
             QShortcut(QKeySequence(str(place + 1)), self, partial(self._toggle, place))
         self._escape = QShortcut(QKeySequence("Esc"), self, partial(self.enlarge, None))
-        self._everything = Split(True, (self.side, 290), (Split(False, (self.progress, 80), (self.stage, 540)), 990))
-        self.fill(self._everything)
-        layout = self.layout()
-        assert layout
-        layout.addWidget(self.lone_stage)
+        charts = Split(False, (self.progress, 80), (self.stage, 540), (self.lone_stage, 540))
+        self.fill(Split(True, (self.side, 290), (charts, 990)))
 
     @property
     def plots(self) -> tuple[Plot, ...]:
@@ -79,11 +77,16 @@ class LabsView(JobView[object, LabResult[object]]):
         self.enlarged = plot
         self.lone_figure.begin([plot] if plot else [], earlier=self.result.earlier_settings is not None)
         self.lone_figure.show_report(self.result.report)
-        self.lone_stage.hide()  # first, or the window would grow to hold both
-        self._everything.setVisible(not plot)
-        self.lone_stage.setVisible(bool(plot))
+        self._show_panels()
         self._escape.setEnabled(bool(plot))
+        self.restaged.emit()
         self.changed.emit()
+
+    def _show_panels(self) -> None:
+        self.lone_stage.hide()  # first, or the window would grow to hold both
+        for panel in (self.side, self.progress, self.stage):
+            panel.setVisible(not self.enlarged)
+        self.lone_stage.setVisible(bool(self.enlarged))
 
     def _toggle(self, place: int) -> None:
         if place < len(self.plots):
@@ -105,16 +108,18 @@ class LabsView(JobView[object, LabResult[object]]):
         self._write_notes()
 
     def presented(self) -> list[QWidget]:
-        return [self.stage, self.lone_stage]
+        return [self.lone_stage if self.enlarged else self.stage]
 
     def present(self, on: bool) -> None:
         super().present(on)
+        self._show_panels()
         self._write_notes()
 
     def _write_notes(self) -> None:
         """An audience does not see the findings, so it is told here that more points are to come."""
         note = "still measuring" * (self.working and is_presented(self))
         self.lone_stage.note.setText(note)
+        self._look_for.setVisible(not is_presented(self))
         self.stage.note.setText(note if is_presented(self) else "Enlarge a chart:")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -166,7 +171,8 @@ class LabsView(JobView[object, LabResult[object]]):
         self.lab, self.enlarged, self._untouched = lab_named(name), None, False
         self.choice.show_name(name)
         self.use_method(self.lab.method)
-        self.form.rows.addRow(Label("\n" + self.lab.look_for, "note", wrap=True))
+        self._look_for.setText("\n" + self.lab.look_for)
+        self.form.rows.addRow(self._look_for)
         for field in self.form.findChildren(QLineEdit):
             if field is not self.checkpoint_field:
                 field.returnPressed.connect(self.start)

@@ -18,7 +18,7 @@ from levinscope.app.views.machine.editor import Editor
 from levinscope.app.views.machine.guessing import Guessing
 from levinscope.app.views.machine.linear_net import LinearNet
 from levinscope.app.views.machine.origins import Origins
-from levinscope.app.views.machine.output_panel import OutputPanel
+from levinscope.app.views.machine.output_panel import BARS, OutputPanel
 from levinscope.app.views.machine.own_primitives import OwnPrimitives
 from levinscope.app.views.machine.place_menus import PlaceMenus
 from levinscope.app.views.machine.settings import ask_settings
@@ -132,8 +132,9 @@ class MachineView(DebuggerView):
         return [self.stage, self.output]
 
     def stage_shares(self) -> dict[QWidget, int]:
-        beside = {self._source: 34, self.code: 40, self.definition: 12, self.own.panel: 70}
-        return {self.stage: 58, self.output: 30, self._net: 26, self._timeline: 24, **beside}
+        beside = {self._source: 31, self.code: 31, self.definition: 12, self.own.panel: 70}
+        output = 30 if self.output.way.word == BARS else 56
+        return {self.stage: 58, self.output: output, self._net: 26, self._timeline: 24, **beside}
 
     def status(self) -> str:
         machine, task = self.program.machine, self.program.task
@@ -147,6 +148,7 @@ class MachineView(DebuggerView):
             if one_of(name, "setting", ["primitives", "weights", "run_on"]) == "primitives":
                 self.own.use(instruction_set(Sets().value(text, name)))
         self.output.show_scene_settings(texts)
+        self.restaged.emit()
 
     def guess(self) -> None:
         if self.may_replace():

@@ -34,7 +34,7 @@ class Column(Split):
         super().__init__(False, (stage, 260), (Split(True, (source, 290), (output, 340)), 210))
         self.place, self.side = place, side
         self.editor, self.complaint, self.tapes, self.weights = editor, complaint, tapes, weights
-        self.choose, self.stage, self._source, self.output = choose, stage, source, output
+        self.choose, self.stage, self.source, self.output = choose, stage, source, output
         self.follows_machine = False  # whether it takes the Machine view's program anew, when that has changed
         for widget in (editor, tapes, weights):
             widget.setAccessibleName(f"{widget.accessibleName()}, {place}")
@@ -107,5 +107,5 @@ class Column(Split):
         self.stage.title.setText(
             f"{self.place.title()}: {name}{', edited' * side.edited}{', forked' * bool(side.forks)}"
         )
-        self._source.note.setText(counted(len(debugger.run.cells), "cell") if debugger.run else "")
+        self.source.note.setText(counted(len(debugger.run.cells), "cell") if debugger.run else "")
         self.weights.fork_note = "; ".join(f"fork at step {fork.tick:,}: {fork.label}" for fork in side.forks)

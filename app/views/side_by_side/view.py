@@ -124,10 +124,13 @@ class SideBySideView(DebuggerView):
     def shown_off(self) -> list[QWidget]:
         return [self._verdict, *(panel for column in self.columns for panel in (column.stage, column.output))]
 
+    def present(self, on: bool) -> None:
+        self.sentence.enlarge(on)
+
     def stage_shares(self) -> dict[QWidget, int]:
         shares: dict[QWidget, int] = {self._verdict: 1, self._timeline: 50}
         for column in self.columns:
-            shares |= {column.stage: 68, column.output: 32}
+            shares |= {column.stage: 68, column.output: 32, column.source: 32}
         return shares
 
     def examples(self) -> dict[str, Callable[[], object]]:
