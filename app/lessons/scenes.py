@@ -13,6 +13,7 @@ from levinscope.app.lessons.own_files import document_in, settings_with_files
 from levinscope.app.ui.rich_text import NO_FILES
 from levinscope.assets import examples
 from levinscope.engine.core.errors import InputError, one_of
+from levinscope.engine.core.method import Result
 from levinscope.engine.core.text import read_count
 from levinscope.engine.documents import Document, document_text, open_document, read_document
 from levinscope.engine.lessons import FORK, Lesson, Scene, fork_settings, forks_in
@@ -34,6 +35,8 @@ class Files(Protocol):
     def show(self, document: Document, name: str) -> bool: ...
 
     def ask_path(self, title: str, proposal: Path, file_filter: str) -> Path | None: ...
+
+    def remember(self, path: Path) -> None: ...
 
 
 def _refuse(error: InputError) -> None:
@@ -66,10 +69,14 @@ def play(
     """
     state, forks = scene.state, forks_in(scene.state)
     view = workspace.switch_to(one_of(state["view"], "view", workspace.pages))
+    settings = {name: text for name, text in state.items() if not (name in OWN or FORK.fullmatch(name))}
     if "open" in state:
-        if not files.show(document_in(own_files, state["open"], view.wants), scene.title):
+        if not files.show(document := document_in(own_files, state["open"], view.wants), scene.title):
             return False
         if isinstance(view, JobView) and view.content and "start" not in state:
+            if settings and isinstance(document, Result):  # such as the chart to enlarge
+                view.show_scene_settings(settings_with_files(view, settings, own_files))
+                files.show(document, scene.title)
             return True  # results bring their settings, and need no search
     elif "example" in state or scene.document is not None:
         if not files.show(*_document(view, scene)):
@@ -79,7 +86,6 @@ def play(
             return False
         view.stop()
         view.mark_saved()
-    settings = {name: text for name, text in state.items() if not (name in OWN or FORK.fullmatch(name))}
     view.show_scene_settings(settings_with_files(view, settings, own_files))
     if forks and not isinstance(view, Forking):
         raise InputError(f"the {state['view']} view takes no fork setting")

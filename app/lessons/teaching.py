@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QMenu
 
 from levinscope.app.frame.job_view import JobView
@@ -12,23 +12,25 @@ from levinscope.app.frame.stepped_view import SteppedView
 from levinscope.app.frame.view import View
 from levinscope.app.frame.workspace import Workspace
 from levinscope.app.lessons import scenes
+from levinscope.app.lessons.capturing import count_in
 from levinscope.app.lessons.export.command import LessonExport
 from levinscope.app.lessons.presenting import Presenting
-from levinscope.app.ui.form import Form
 from levinscope.app.ui.rich_text import RichText
 from levinscope.app.ui.theme import look
 from levinscope.app.ui.widgets import Complaint, Panel, ask, button, menu_text
 from levinscope.assets import examples
 from levinscope.engine.core.errors import InputError
-from levinscope.engine.core.files import read_text
+from levinscope.engine.core.files import read_text, version_of
 from levinscope.engine.core.text import read_count
-from levinscope.engine.lessons import SUFFIX, Lesson, Scene, open_lesson, read_lesson, save_lesson
+from levinscope.engine.lessons import Lesson, Scene, open_lesson, read_lesson
 
 MOST_DROPPED = 300  # seconds of a scene's own search that a turn of the page may drop unasked
 STRIP_SHARE = 0.26  # of the window's height, which the text may take above a view
 
 
 class Teaching(Panel):
+    opened = Signal(object)  # another lesson or none, with the version of its file
+
     def __init__(self, workspace: Workspace, files: scenes.Files, presenting: Presenting) -> None:
         self.text, self.complaint = RichText("The scene's text"), Complaint()
         self.previous = button("◀", partial(self.turn, -1), "Previous scene")
@@ -39,6 +41,7 @@ class Teaching(Panel):
         self._workspace, self._files, self._presenting = workspace, files, presenting
         self.lesson: Lesson | None = None
         self.path: Path | None = None  # of a lesson of the user's own
+        self.may_leave: Callable[[], bool] = lambda: True  # the question about unsaved edits
         self.index = self._clicks = self._clicked = 0
         self._started: tuple[View, object] | None = None
         self.is_slide = False  # whether a scene of text alone has taken the view's place
@@ -53,13 +56,18 @@ class Teaching(Panel):
             menu.addAction(title).triggered.connect(lambda _=False, path=path: self.begin(open_lesson(path), None))
 
     def begin(self, lesson: Lesson, path: Path | None) -> None:
-        if self._play(lesson, 0):
+        version = path and version_of(path)
+        if self.may_leave() and self._play(lesson, 0):
             self.path = path
+            self.opened.emit(version)
 
     def leave(self) -> None:
+        if not self.may_leave():
+            return
         self._stop_its_search()
         self.lesson, self.path, self._presenting.also = None, None, []
         self.is_slide = False
+        self.opened.emit(None)
         self._arrange()
         self.hide()
         self._workspace.bring_up(self._workspace.view)
@@ -122,21 +130,20 @@ class Teaching(Panel):
             if view.seconds <= MOST_DROPPED:
                 view.mark_saved()
 
-    def add_scene(self) -> None:
-        def accept(typed: dict[str, str]) -> None:
-            scene = scenes.capture(self._workspace, typed["Title"] or "Scene", typed["Sentences"])
-            path = self.path or self._files.ask_path("Save the lesson", Path("lesson" + SUFFIX), f"Lessons (*{SUFFIX})")
-            if not path:
-                raise InputError("the scene needs a lesson file to go into")
-            # The file may have been edited by hand meanwhile.
-            old = open_lesson(path) if self.path and path.exists() else self.lesson or Lesson(path.stem)
-            save_lesson(path, old.inserting(len(old.scenes), scene))
-            lesson = open_lesson(path)
-            self.lesson, self.path, self.index, self._clicks = lesson, path, len(lesson.scenes) - 1, 0
-            self._clicked = 0
-            self._show_scene()
+    @property
+    def clicks_left(self) -> int:
+        """Of the scene's own, as far as the view can take them."""
+        return max(0, self._clicks - self._clicked) if not self.is_slide and self._move(1) else 0
 
-        Form(self._workspace, "Add this as a scene", {"Title": ("", ""), "Sentences": ("", "what to say")}, accept)
+    def take(self, lesson: Lesson, index: int, from_its_start: bool = False) -> None:
+        """Goes on with an edited lesson, and leaves the view as it is. `redraw` shows the new text."""
+        self.lesson, self.index, self._clicks = lesson, index, count_in(lesson.scenes[index], "clicks")
+        self._clicked = 0 if from_its_start else min(self._clicked, self._clicks)
+
+    def redraw(self) -> None:
+        if self.lesson:
+            self.complaint.say()
+            self._show_scene(from_the_top=False)
 
     def export(self, suffix: str) -> None:
         """Asks where to, and makes slides for ".pdf" or a handout for ".html"."""
@@ -148,14 +155,15 @@ class Teaching(Panel):
             except InputError as error:
                 ask(self, f"Nothing was exported. {error}")
 
-    def _show_scene(self) -> None:
+    def _show_scene(self, from_the_top: bool = True) -> None:
         assert self.lesson
         scene, count = self.lesson.scenes[self.index], len(self.lesson.scenes)
         self.show()
         self.title.setText(scene.title)
         self.note.setText(f"{self.lesson.title} · {self.index + 1} of {count}")
         self.text.show_text(scene.text, self.lesson.files)
-        self.text.scroll_to_top()
+        if from_the_top:
+            self.text.scroll_to_top()
         if self.text.problems and not self.complaint.text():
             self._complain(scene, "; ".join(self.text.problems[:3]))
         self.is_slide = scene.is_text_alone

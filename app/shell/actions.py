@@ -14,7 +14,10 @@ from levinscope.app.frame.job_view import JobView
 from levinscope.app.frame.stepped_view import SteppedView
 from levinscope.app.frame.view import DebuggerView, View
 from levinscope.app.frame.workspace import Workspace
+from levinscope.app.lessons.editing import Editing
+from levinscope.app.lessons.outline import Outline
 from levinscope.app.lessons.presenting import Presenting
+from levinscope.app.lessons.screens import Screens
 from levinscope.app.lessons.teaching import Teaching
 from levinscope.app.shell.documents import Documents
 from levinscope.app.shell.exporting import Exporting
@@ -170,16 +173,54 @@ def view_menu(workspace: Workspace, presenting: Presenting) -> list[Action]:
     ]
 
 
-def teach_menu(presenting: Presenting, teaching: Teaching) -> list[Action]:
+def teach_menu(presenting: Presenting, screens: Screens, teaching: Teaching) -> list[Action]:
     return [
-        Action("present", "Present", "F11 Ctrl+Shift+F", presenting.toggle),
-        Action("leave", "Stop presenting", "Esc", presenting.toggle, presenting.takes_escape),
-        Action("begin", "Clicker: start", "F5 Shift+F5", presenting.begin),
+        Action("present", "Present", "F11 Ctrl+Shift+F", screens.toggle),
+        Action("leave", "Stop presenting", "Esc", screens.toggle, presenting.takes_escape),
+        Action("begin", "Clicker: start", "F5 Shift+F5", screens.begin),
         Action("onward", "Clicker: onward", "PgDown Alt+Right", partial(teaching.click, 1)),
         Action("backward", "Clicker: back", "PgUp Alt+Left", partial(teaching.click, -1)),
         Action("next_scene", "Next scene", "Ctrl+PgDown Ctrl+]", partial(teaching.turn, 1), lambda: teaching.lesson),
         Action("this_scene", "Back to the scene", "Ctrl+B", partial(teaching.turn, 0), lambda: teaching.lesson),
-        Action("add_scene", "Add this as a scene…", "Ctrl+Shift+A", teaching.add_scene),
+        Action("speaker", "Speaker's screen", "Ctrl+Shift+L", screens.show_notes, lambda: screens.can_show_notes),
+        Action("swap", "Swap the screens", "", screens.swap, lambda: presenting.on and screens.can_show_notes),
         Action("slides", "Export the lesson as slides…", "", partial(teaching.export, ".pdf"), lambda: teaching.lesson),
         Action("handout", "Export it as a handout…", "", partial(teaching.export, ".html"), lambda: teaching.lesson),
+    ]
+
+
+def writing_menu(presenting: Presenting, editing: Editing, outline: Outline) -> list[Action]:
+    def is_open() -> object:
+        return editing.draft
+
+    def in_private() -> bool:
+        return not presenting.on
+
+    return [
+        Action("new_lesson", "New lesson", "", editing.new, in_private),
+        Action("outline", "Show or hide the outline", "Ctrl+L", outline.toggle, in_private),
+        Action("add_scene", "Add this as a scene", "Ctrl+Shift+A", editing.add_view),
+        Action("add_text", "Add a scene of text", "Ctrl+Shift+T", editing.add_text, lambda: is_open() and in_private()),
+        Action("save_lesson", "Save the lesson", "", editing.save, is_open),
+        Action("save_lesson_as", "Save the lesson as…", "", editing.save_as, is_open),
+    ]
+
+
+def with_outline(actions: list[Action], editing: Editing, outline: Outline) -> list[Action]:
+    """Save, Undo and Redo go to the lesson while the outline has the keys."""
+    twins: dict[str, tuple[Callable[[], object], Callable[[], object]]] = {
+        "save": (editing.save, _always),
+        "save_as": (editing.save_as, _always),
+        "undo": (editing.undo, lambda: editing.draft and editing.draft.done),
+        "redo": (editing.redo, lambda: editing.draft and editing.draft.undone),
+    }
+
+    def either(for_lesson: Callable[[], object], for_view: Callable[[], object]) -> Callable[[], object]:
+        return lambda: for_lesson() if outline.has_keys else for_view()
+
+    return [
+        each._replace(does=either(twin[0], each.does), when=either(twin[1], each.when))
+        if (twin := twins.get(each.name))
+        else each
+        for each in actions
     ]

@@ -105,7 +105,7 @@ class Documents(QObject):
     def show(self, document: Document, name: str, path: Path | None = None, version: object = None) -> bool:
         """False if the user would rather keep their unsaved work."""
         if path:
-            self._remember(path)
+            self.remember(path)
         if isinstance(document, Lesson):
             self.lesson_opened.emit(document, path)
             return True
@@ -265,7 +265,7 @@ class Documents(QObject):
             except InputError as error:
                 ask(self._workspace, f"Nothing was saved. {error}")
             else:
-                self._remember(path)
+                self.remember(path)
                 self._workspace.told.emit(f"The set is saved as {path.name}.")
 
     def ask_path(self, title: str, proposal: Path, file_filter: str) -> Path | None:
@@ -292,7 +292,7 @@ class Documents(QObject):
             ask(self._workspace, f"Nothing was saved. {error}")
             return False
         view.path, view.name, view.version = path, path.name, version_of(path)
-        self._remember(path)
+        self.remember(path)
         view.mark_saved()
         return True
 
@@ -310,6 +310,6 @@ class Documents(QObject):
         if not self.recent:
             menu.addAction("None yet").setEnabled(False)
 
-    def _remember(self, path: Path) -> None:
+    def remember(self, path: Path) -> None:
         self._folder = path.resolve().parent
         preferences().setValue("recent", list(dict.fromkeys([str(path.resolve()), *self.recent]))[:10])

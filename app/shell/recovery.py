@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from levinscope.app.frame.workspace import Workspace
+from levinscope.app.lessons.editing import Editing
 from levinscope.app.shell.documents import Documents
 from levinscope.app.ui.background import BackgroundJob
 from levinscope.app.ui.preferences import state_folder
@@ -15,10 +16,12 @@ from levinscope.app.ui.widgets import ask
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.files import naming
 from levinscope.engine.core.jobs import Work
-from levinscope.engine.documents import Saveable, open_document, save_document
+from levinscope.engine.documents import Document, Saveable, open_document, save_document
+from levinscope.engine.lessons import Lesson
 
 EVERY_MS = 1500
 ASIDE = "Aside-"  # begins the name of work that a lecture has set aside
+LESSON = "Outline.lesson"  # the lesson that is being edited; the other files are named after their views
 
 
 def _lock(folder: Path) -> QLockFile | None:
@@ -28,9 +31,9 @@ def _lock(folder: Path) -> QLockFile | None:
 
 
 class Recovery(QObject):
-    def __init__(self, workspace: Workspace, documents: Documents) -> None:
+    def __init__(self, workspace: Workspace, documents: Documents, editing: Editing) -> None:
         super().__init__(workspace)
-        self._workspace, self._documents = workspace, documents
+        self._workspace, self._documents, self._editing = workspace, documents, editing
         self.folder = state_folder() / "recovery" / uuid.uuid4().hex
         self._held: QLockFile | None = None
         self._written: dict[Path, Saveable] = {}
@@ -47,6 +50,8 @@ class Recovery(QObject):
         unsaved = {self.folder / f"{page}{v.suffix}": v.content for page, v in views if v.modified and v.content}
         for number, piece in enumerate(self._documents.aside.pieces):
             unsaved[self.folder / f"{ASIDE}{number:04}{piece.view.suffix}"] = piece.content
+        if lesson := self._editing.unsaved:
+            unsaved[self.folder / LESSON] = lesson
         if unsaved.keys() == self._written.keys() and all(self._written[path] is unsaved[path] for path in unsaved):
             return
         try:
@@ -64,7 +69,7 @@ class Recovery(QObject):
             if not (lock := _lock(folder)):
                 continue
             with suppress(OSError):
-                for left in sorted(folder.glob("[!.]*.*")):
+                for left in sorted(folder.glob("[!.]*.*"), key=lambda path: (path.name == LESSON, path)):
                     aside.mkdir(exist_ok=True)
                     self._open(left.replace(aside / f"{folder.name[:8]}-{left.name}"))
                     if left.name.startswith(ASIDE):  # back it goes, and so makes way for the next
@@ -105,12 +110,18 @@ class Recovery(QObject):
 
     def _open(self, path: Path) -> None:
         try:
-            shown = self._documents.show(open_document(path), "Recovered work")
+            shown = self._show(open_document(path), path.name.endswith(LESSON))
         except InputError as error:
             ask(self._workspace, f"Unsaved work was found, but it cannot be opened. The file is kept.\n\n{error}")
             return
         if shown:
-            self._workspace.view.mark_unsaved()
             self._workspace.told.emit(f"Unsaved work was recovered. A copy is in {path.parent}.")
         else:
             self._workspace.told.emit(f"More unsaved work is in {path}.")
+
+    def _show(self, document: Document, is_outline: bool) -> bool:
+        if is_outline and isinstance(document, Lesson):
+            return self._editing.recover(document)
+        if shown := self._documents.show(document, "Recovered work"):
+            self._workspace.view.mark_unsaved()
+        return shown

@@ -21,8 +21,11 @@ from levinscope.app.frame.job_view import JobView
 from levinscope.app.frame.view import View
 from levinscope.app.frame.workspace import Workspace
 from levinscope.app.lessons.clicker import RightOfWay
+from levinscope.app.lessons.editing import Editing
 from levinscope.app.lessons.export.command import LessonExport
+from levinscope.app.lessons.outline import Outline
 from levinscope.app.lessons.presenting import Presenting
+from levinscope.app.lessons.screens import Screens
 from levinscope.app.lessons.teaching import Teaching
 from levinscope.app.shell import actions
 from levinscope.app.shell.documents import Documents
@@ -31,11 +34,17 @@ from levinscope.app.shell.homework import Homework
 from levinscope.app.shell.menus import Menus
 from levinscope.app.shell.recovery import Recovery
 from levinscope.app.shell.toolbar import Toolbar
-from levinscope.app.ui.widgets import Note, Scrolling
+from levinscope.app.ui.widgets import Note, Scrolling, Split
 from levinscope.app.views.machine.view import MachineView
 from levinscope.app.views.pages import page_of, pages
 from levinscope.engine.core.method import AnyMethod
 from levinscope.engine.machine.sets import InstructionSet
+
+# The actions that work while the speaker's window has the keyboard.
+SPEAKERS_KEYS = (
+    *("present", "leave", "begin", "onward", "backward", "next_scene", "this_scene"),
+    *("step", "back", "play", "run", "reset", "theme"),
+)
 
 
 class Shell(QMainWindow):
@@ -46,8 +55,11 @@ class Shell(QMainWindow):
         self.documents = Documents(workspace)
         self.presenting = Presenting(self, workspace)
         self.exporting = Exporting(workspace, self.documents)
-        self.recovery = Recovery(workspace, self.documents)
         self.teaching = Teaching(workspace, self.documents, self.presenting)
+        self.editing = Editing(workspace, self.documents, self.teaching)
+        self.outline = Outline(workspace, self.editing, self.teaching, self.presenting)
+        self.screens = Screens(self, workspace, self.presenting, self.teaching)
+        self.recovery = Recovery(workspace, self.documents, self.editing)
         self.homework = Homework(self, workspace, self.documents)
         self.documents.is_lecturing = lambda: self.presenting.on or self.teaching.lesson is not None
         RightOfWay(self, self.presenting, self.teaching.click)
@@ -65,16 +77,23 @@ class Shell(QMainWindow):
         workspace.changed.connect(self.refresh)
         workspace.told.connect(self.tell)
         workspace.switch_to("Machine")
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._follow_focus)
 
     def _fill_menus(self) -> None:
         workspace, documents = self.workspace, self.documents
+        shared = partial(actions.with_outline, editing=self.editing, outline=self.outline)
         table = {
-            "File": actions.file_menu(workspace, documents, self.exporting),
-            "Edit": actions.edit_menu(workspace, documents, self.exporting),
+            "File": shared(actions.file_menu(workspace, documents, self.exporting)),
+            "Edit": shared(actions.edit_menu(workspace, documents, self.exporting)),
             "Run": actions.run_menu(workspace, lambda doublings: self.toolbar.change_speed(doublings)),
             "Search": actions.search_menu(workspace),
             "View": actions.view_menu(workspace, self.presenting),
-            "Teach": actions.teach_menu(self.presenting, self.teaching),
+            "Teach": [
+                *actions.teach_menu(self.presenting, self.screens, self.teaching),
+                *actions.writing_menu(self.presenting, self.editing, self.outline),
+            ],
             "Help": [actions.Action("keys", "Keys", "F1 Ctrl+/", self.menus.list_keys)],
         }
         self.menus.add(table, checkable={*workspace.pages, *workspace.sections})
@@ -84,6 +103,8 @@ class Shell(QMainWindow):
         aside = QMenu("Set aside", self)
         aside.aboutToShow.connect(lambda: documents.aside.list_in(aside))
         self.menus.menus["File"].insertMenu(self.menus.commands["bring_back"], aside)
+        self.screens.keys = [self.menus.commands[name] for name in SPEAKERS_KEYS]
+        self.menus.menus["Teach"].insertSeparator(self.menus.commands["new_lesson"])
         self.menus.menus["Teach"].addSeparator()
         self.teaching.list_lessons(self.menus.menus["Teach"])
         self.menus.menus["Teach"].addMenu(self.homework.menu)
@@ -94,6 +115,10 @@ class Shell(QMainWindow):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.toolbar)
+        layout.addWidget(Split(True, (self.outline, 330), (shown := QWidget(), 950)), 1)
+        layout = QVBoxLayout(shown)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
         layout.addLayout(margins := QVBoxLayout())
         margins.setContentsMargins(8, 4, 8, 0)
         margins.addWidget(self.teaching)
@@ -116,7 +141,7 @@ class Shell(QMainWindow):
         self.background.setText(" · ".join(filter(None, others)))
         self.background.setVisible(bool(self.background.text()))
         self.setWindowTitle(f"{view.name.replace('[*]', '[*][*]')}[*] – Levinscope")
-        self.setWindowModified(view.modified)
+        self.setWindowModified(view.modified or self.editing.unsaved is not None)
 
     def tell(self, message: str) -> None:
         self._message = message
@@ -127,6 +152,8 @@ class Shell(QMainWindow):
         for view in self.workspace.views.values():
             view.shut_down()
         self.exporting.stop()
+        self.editing.close()
+        self.screens.close()
         self.homework.leave()
         for export in self.findChildren(LessonExport):
             export.stop()
@@ -151,10 +178,14 @@ class Shell(QMainWindow):
         return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.documents.may_close():
+        if self.editing.may_replace() and self.documents.may_close():
             self.shut_down()
         else:
             event.ignore()
+
+    def _follow_focus(self) -> None:
+        if self.outline.isVisible():
+            self.menus.refresh()
 
     def _adopt(self, view: View) -> None:
         view.may_replace = partial(self.documents.may_replace, view)

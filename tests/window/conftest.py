@@ -121,6 +121,15 @@ class User:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         return form
 
+    def add_scene(self, title, path=None):
+        """Captures the view, and saves the lesson: as `path`, or to the file that it has."""
+        self.keys("Ctrl+Shift+A")
+        self.type(self.shell.outline.title, title)
+        if path:
+            self.will_answer(path)
+        self.keys("Ctrl+S", "Ctrl+L")
+        self.view.setFocus()
+
     def will_answer(self, *answers):
         """For the next dialogs: a button's name for a message, a path for a file dialog."""
         waiting, timer = list(answers), QTimer(self.shell, interval=5)

@@ -53,15 +53,12 @@ def test_every_scene_of_every_lesson_plays(user, path):
 def test_a_lecturer_adds_scenes_leaves_the_script_and_comes_back(user, tmp_path):
     path = tmp_path / "mine.lesson"
     user.press("step", 5)
-    user.keys("Ctrl+Shift+A")
-    user.will_answer(path)
-    user.fill(Title="<b>One</b>", Sentences="> not a setting")
+    user.add_scene("<b>One</b>", path)
     user.press("Search")
     user.type(user.view.form.editors["target"].weights, "2,4,6")
     settings = user.view.scene_settings()
-    user.keys("Ctrl+Shift+A")
-    user.fill(Title="Two")
-    assert [scene.text for scene in open_document(path).scenes] == ["> not a setting", ""]
+    user.add_scene("Two")
+    assert [scene.title for scene in open_document(path).scenes] == ["<b>One</b>", "Two"]
     user.view.form.editors["target"].task.setCurrentText("fizz")
     user.keys("Ctrl+B")
     assert user.view.scene_settings() == settings

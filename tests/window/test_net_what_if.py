@@ -92,9 +92,8 @@ def test_a_scene_brings_its_forks_back(user, tmp_path):
     from_menu(user, "or", "Keep or silent")
     user.press("step")
     from_menu(user, "halt", "Keep halt silent")
-    user.keys("F8", "Ctrl+Shift+A")
-    user.will_answer(path := tmp_path / "fork.lesson")
-    user.fill(Title="Forked")
+    user.keys("F8")
+    user.add_scene("Forked", path := tmp_path / "fork.lesson")
     before = user.tick, view.moment.sentence, [fork[:2] for fork in view.debugger.forks]
     user.example("Latch")
     user.shell.documents.show(open_document(path), "")

@@ -150,13 +150,10 @@ def test_selected_lines_become_a_primitive(user):
 def test_a_scene_brings_back_the_set_of_a_program_and_of_a_search(user, tmp_path):
     user.load(".set HALVE a: a = a // 2 then output a\nALLOCATE 1\nHALVE -1")
     program = user.view.program
-    user.keys("Ctrl+Shift+A")
-    user.will_answer(tmp_path / "sets.lesson")
-    user.fill(Title="Stepping")
+    user.add_scene("Stepping", tmp_path / "sets.lesson")
     user.press("Search")
     user.click(user.view.form.editors["primitives"].take)
-    user.keys("Ctrl+Shift+A")
-    user.fill(Title="Searching")
+    user.add_scene("Searching")
     user.view.form.show_texts({"target": "count"})
     user.keys("Ctrl+N")
     user.will_answer(tmp_path / "sets.lesson")

@@ -226,9 +226,7 @@ def test_an_added_scene_brings_back_both_sides_their_fork_and_the_step(user, tmp
     user.load("## A\n> view: Side by side\n> left: count\n> right fork: step 4: cell -1 set to 50\n> right: position")
     view, workspace = user.view, user.shell.workspace
     user.press("step", 6)
-    user.keys("Ctrl+Shift+A")
-    user.will_answer(tmp_path / "both.lesson")
-    user.fill(Title="B")
+    user.add_scene("B", tmp_path / "both.lesson")
     added = user.shell.teaching.lesson.scenes[-1]
     assert added.document is None
     assert scenes.play(workspace, user.shell.documents, read_lesson("## C\n> view: Side by side").scenes[0])

@@ -174,11 +174,9 @@ def test_an_edit_and_a_scene_far_into_a_run_catch_up(user, tmp_path):
     set_to(user, "cell -1", 500)
     user.keys("F8", "F8", "F8")
     set_to(user, "weight 2", 3)
-    user.keys("F7", "Ctrl+Shift+A")
-    user.will_answer(path := tmp_path / "far.lesson")
-    user.fill(Title="Far")
+    user.keys("F7")
+    user.add_scene("Far", path := tmp_path / "far.lesson")
     before = user.tick, cell(user), user.view.moment.sentence
-    user.will_answer("Discard")
     user.load(COUNTER)
     user.shell.documents.show(open_document(path), "")
     assert (settle(user), cell(user), user.view.moment.sentence) == before
@@ -266,9 +264,8 @@ def test_a_net_forks_from_the_keyboard_and_scenes_and_exports_carry_it(user, tmp
     user.example("XOR")
     user.keys("Shift+Right", "Ctrl+K")
     user.fill(Neuron="or", It="stays silent")
-    user.keys("End", "Ctrl+Shift+A")
-    user.will_answer(tmp_path / "net.lesson")
-    user.fill(Title="Silent")
+    user.keys("End")
+    user.add_scene("Silent", tmp_path / "net.lesson")
     forked = user.tick, user.view.moment.answer, user.view.moment.sentence
     user.keys("Ctrl+U", "End")
     assert (forked[1], user.view.moment.answer) == ([0], [1])

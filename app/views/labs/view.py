@@ -146,7 +146,9 @@ class LabsView(JobView[object, LabResult[object]]):
 
     def show_document(self, document: Document) -> None:
         assert isinstance(document, LabResult)
+        enlarged = self.enlarged if method_of(document) is self.method else None
         self._use(method_of(document).command.removeprefix("lab "))
+        self.enlarged = enlarged
         super().show_document(document)
 
     def scene_settings(self) -> dict[str, str]:
