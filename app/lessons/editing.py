@@ -67,6 +67,13 @@ class Editing(QObject):
     def unsaved(self) -> Lesson | None:
         return self.lesson if self.draft and self.draft.modified else None
 
+    def play(self, index: int) -> None:
+        """Playing a scene hands the keys to its view, but the next Undo must still reach the outline."""
+        focus = self._teaching.window().focusWidget()
+        self._teaching.turn(index - self.index)
+        if focus and not self._workspace.isAncestorOf(focus):
+            focus.setFocus()
+
     # Edits.
 
     def new(self) -> None:
@@ -109,7 +116,7 @@ class Editing(QObject):
 
     def end_here(self) -> None:
         self._edit(self.lesson.replacing(self.index, with_clicks(self.scene, self.steps_taken)), self.index, True)
-        self._teaching.turn(0)
+        self.play(self.index)
 
     def write(self, lesson: Lesson, run: Hashable = None) -> None:
         """An edit that leaves the view as it is. See `Draft.edit` for `run`."""
@@ -147,7 +154,7 @@ class Editing(QObject):
         teaching.take(*place, from_its_start=is_on_screen)
         teaching.redraw()
         if not (is_on_screen or is_alike):
-            teaching.turn(0)
+            self.play(place.scene)
 
     def _spare_question(self) -> None:
         """Work that has no file of its own is now kept with the lesson, and is asked about as part of that."""

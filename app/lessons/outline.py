@@ -62,7 +62,7 @@ class Outline(QWidget):
         self.clicks.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clicks.setMinimumWidth(64)
         self.buttons = {
-            text: button(text, does, about)
+            text: button(text, partial(self._press, does), about)
             for text, does, about in (
                 ("Save", editing.save, "Save the lesson"),
                 ("Undo", editing.undo, "Undo the last change to the lesson"),
@@ -137,8 +137,8 @@ class Outline(QWidget):
     def _connect(self) -> None:
         editing = self._editing
         self.scenes.chosen.connect(self._choose)
-        self.scenes.moved.connect(lambda index, to: self._in_list(partial(editing.move, index, to)))
-        self.scenes.deleted.connect(lambda: self._in_list(editing.delete))
+        self.scenes.moved.connect(editing.move)
+        self.scenes.deleted.connect(editing.delete)
         self.name.textEdited.connect(lambda title: self._write(replace(editing.lesson, title=title), "name"))
         self.title.textEdited.connect(lambda: self._typed("title", self.title))
         self.title.returnPressed.connect(self.text.setFocus)
@@ -222,16 +222,17 @@ class Outline(QWidget):
 
     def _choose(self, index: int) -> None:
         if index != self._editing.index:
-            self._in_list(partial(self._teaching.turn, index - self._editing.index))
+            self._editing.play(index)
         self.scenes.setCurrentRow(self._editing.index)
 
     def _move(self, offset: int) -> None:
         self._editing.move(self._editing.index, self._editing.index + offset)
 
-    def _in_list(self, act: Callable[[], object]) -> None:
-        """Playing a scene hands the keys to its view, so the list takes them back."""
-        act()
-        self.scenes.setFocus()
+    def _press(self, does: Callable[[], object]) -> None:
+        """A button takes no focus, yet an Undo after it is meant for the lesson."""
+        if not self.isAncestorOf(self.window().focusWidget()):
+            self.scenes.setFocus()
+        does()
 
     def _choose_picture(self) -> None:
         path = self._editing.draft and self._editing.draft.path

@@ -127,7 +127,8 @@ class User:
         self.type(self.shell.outline.title, title)
         if path:
             self.will_answer(path)
-        self.keys("Ctrl+S", "Ctrl+L")
+        self.keys("Ctrl+S")
+        self.keys("Ctrl+L")
         self.view.setFocus()
 
     def will_answer(self, *answers):

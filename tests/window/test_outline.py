@@ -34,7 +34,8 @@ def press(user, text):
 def path(user, tmp_path):
     save_lesson(path := tmp_path / "three.lesson", THREE)
     user.will_answer(path)
-    user.keys("Ctrl+O", "Ctrl+L")
+    user.keys("Ctrl+O")
+    user.keys("Ctrl+L")
     return path
 
 
@@ -114,9 +115,10 @@ def test_every_edit_is_undone_and_redone(user, path):
 def test_the_last_scene_stays_and_a_file_that_is_no_picture_is_refused(user, path):
     user.keys("Del", "Del", "Del")
     assert titles(user) == "C"
-    user.will_answer(path)
+    (broken := path.with_name("broken.png")).write_text("not a picture")
+    user.will_answer(broken)
     press(user, "Picture…")
-    assert "three.lesson" in user.shell.outline.complaint.text() and user.shell.outline.text.text() == "c"
+    assert "broken.png" in user.shell.outline.complaint.text() and user.shell.outline.text.text() == "c"
 
 
 def test_an_edited_lesson_is_asked_about_and_recovered(user, path):
@@ -162,7 +164,8 @@ def test_a_shipped_lesson_is_edited_as_a_copy(user, tmp_path, monkeypatch):
     monkeypatch.setattr("levinscope.app.lessons.editing.FOLDER", folder)
     shutil.copy(original := next(iter(examples("lessons").values())), shipped := folder / "first.lesson")
     user.will_answer(shipped)
-    user.keys("Ctrl+O", "Ctrl+L")
+    user.keys("Ctrl+O")
+    user.keys("Ctrl+L")
     user.type(user.shell.outline.title, "Mine")
     user.will_answer(tmp_path / "copy.lesson")
     user.keys("Ctrl+S")
