@@ -196,5 +196,13 @@ def disassemble(cells: Sequence[int], primitives: str | Path = "output") -> str:
     return "\n".join(lines)
 
 
+def in_one_line(cells: Sequence[int], primitives: str) -> str:
+    """For a caption: the instructions with their bare operands, parted by semicolons."""
+    return "; ".join(
+        " ".join([primitive.name if primitive else str(cells[at]), *map(str, cells[at + 1 : at + size])])
+        for at, size, primitive in instructions(cells, primitives)
+    )
+
+
 def as_cells(cells: Sequence[int]) -> str:
     return ",".join(map(str, cells))

@@ -9,6 +9,7 @@ from levinscope.app.ui.widgets import Panel, Split, Switch
 from levinscope.app.views.search.charts import Charts
 from levinscope.app.views.search.phase_times import PhaseTimes
 from levinscope.app.views.search.shares import Shares
+from levinscope.app.views.search.shortest import Shortest
 from levinscope.app.views.search.solutions import Solutions
 from levinscope.app.views.search.target import TargetEditor
 from levinscope.engine.core.errors import one_of
@@ -43,7 +44,9 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
         self._walk.note.setText("double-click one to step through it")
         self._featured = "all"
         self._features = {"solutions": self._solutions, "runs": self.charts.runs_panel, "times": self._times}
-        self._above = Split(True, (self.charts, 700), (self._times, 290))
+        self.shortest, self._on_stage = Shortest(), False
+        self._shortest = Panel("Shortest program", self.shortest)
+        self._above = Split(True, (self._shortest, 500), (self.charts, 700), (self._times, 290))
         self.arrange((self._above, 240), (self._solutions, 300), (self._shares, 370), (self._walk, 170))
         self.setFocusProxy(self.solutions.table)
 
@@ -70,6 +73,7 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
         self.solutions.show_table(result.solutions_table(), fresh)
         self._solutions.note.setText(f"{len(result.solutions):,} listed · double-click one to step through it")
         self.charts.show_result(result)
+        self.shortest.show_result(result)
         self.times.show_times(self._phase_seconds if self.job else {}, result.unfinished and result.unfinished.phase)
 
     def steps(self, settings: SearchSettings) -> Work[Sharing]:
@@ -106,12 +110,20 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
         return [self.progress, self._features[self._featured]] if self._featured != "all" else super().shown_off()
 
     def presented(self) -> list[QWidget]:
+        if self._featured == "solutions" and not self.stepping:
+            return [self.progress, self._shortest, self._solutions]
         if self.stepping or self._featured != "all":
             return self.shown_off()
         timed_here = self.result.prune and not self._times.isHidden()  # a pruned search has no runs to chart
-        return [self.progress, self._times if timed_here else self.charts.runs_panel, self._solutions]
+        return [self.progress, self._shortest, self._times if timed_here else self.charts.runs_panel, self._solutions]
+
+    def stage_shares(self) -> dict[QWidget, int]:
+        above = (self._shortest, self.charts.runs_panel, self.charts.endings_panel, self._times)
+        return {self.progress: 8, self._solutions: 40, self._shares: 70, self._walk: 30} | dict.fromkeys(above, 34)
 
     def present(self, on: bool) -> None:
+        super().present(on)
+        self._on_stage = on
         self._show_parts()
 
     def main_table(self) -> AnyTable:
@@ -140,5 +152,6 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
     def _show_parts(self) -> None:
         for part in (self._above, self._solutions, self.meter, self._shares, self._walk):
             part.setVisible((part in (self._shares, self._walk)) == self.stepping)
+        self._shortest.setVisible(self._on_stage)
         self._times.setVisible(bool(self.job or not self.content))  # saved results hold no times
         self.charts.endings_panel.setVisible(not self.result.prune)  # only a census counts them

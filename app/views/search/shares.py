@@ -5,7 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from levinscope.app.ui.picture import LEFT, RIGHT, Picture, Sketch, sentence_height, text_width
 from levinscope.app.ui.theme import look
 from levinscope.engine.core.text import counted
-from levinscope.engine.searches.levin.sharing import MOST_FOLLOWED, PHASES_SHOWN, Fate, Sharing, fate_of, in_one_line
+from levinscope.engine.machine.assembly import in_one_line
+from levinscope.engine.searches.levin.sharing import MOST_FOLLOWED, PHASES_SHOWN, Fate, Sharing, fate_of
 from levinscope.engine.searches.levin.walkthrough import Candidate
 
 GAP = 10
@@ -57,7 +58,7 @@ class Shares(Picture):
             return
         stage = area.adjusted(0, 0, 0, -sentence_height(area))
         height = stage.height() / (MOST_FOLLOWED + 1.7)
-        size = round(max(11, min(height * 0.56, area.width() / 58)))
+        size = round(max(11, min(height * 0.56, area.width() / 54)))
         names, fates = area.width() * 0.29, text_width(Fate.ASKS, size, bold=True) + GAP
         columns, scale = self.columns(stage.adjusted(names, 0, -fates, 0), text_width("Phase 00", size, bold=True))
         foot = QRectF(0, stage.bottom() - 0.8 * height, names - GAP, 0.8 * height)
@@ -86,7 +87,7 @@ class Shares(Picture):
         c, length = look.colours, text_width("00 cells", size)
         is_latest = self.sharing.singly and tried is self.sharing.latest[-1]
         sketch.text(rect, counted(len(tried.program), "cell"), c.faint, size, LEFT)
-        rect, text = rect.adjusted(length, 0, 0, 0), in_one_line(tried)
+        rect, text = rect.adjusted(length, 0, 0, 0), in_one_line(tried.program, tried.machine.primitives)
         if text_width(text, 12) > rect.width() * max(1, int(rect.height() / 15) - 0.3):
             text = " ".join(map(str, tried.program))
         sketch.paragraph(rect, text, c.read if is_latest else c.ink, size, RIGHT)

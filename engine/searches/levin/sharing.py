@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.text import counted
-from levinscope.engine.machine.assembly import instructions
+from levinscope.engine.machine.assembly import in_one_line
 from levinscope.engine.machine.primitives import Status
 from levinscope.engine.searches.levin.results import SearchSettings
 from levinscope.engine.searches.levin.walkthrough import Candidate, candidates
@@ -30,15 +30,6 @@ class Fate(StrEnum):
 def fate_of(tried: Candidate) -> Fate:
     by_status = {Status.TIME_LIMIT: Fate.OUT_OF_TIME, Status.CONTINUE: Fate.ASKS, Status.STOP: Fate.HALTS}
     return Fate.FITS if tried.verdict else by_status.get(tried.end.status, Fate.FAILS)
-
-
-def in_one_line(tried: Candidate) -> str:
-    """Its assembly."""
-    cells = tried.program
-    return "; ".join(
-        " ".join([primitive.name if primitive else str(cells[at]), *map(str, cells[at + 1 : at + size])])
-        for at, size, primitive in instructions(cells, tried.machine.primitives)
-    )
 
 
 @dataclass(frozen=True)
@@ -65,7 +56,7 @@ class Sharing:
         if self.singly:
             tried = self.latest[-1]
             used = f"{tried.end.steps:,} of its {counted(tried.machine.max_steps, 'step')}"
-            return f"{in_one_line(tried)} uses {used}: {tried.verdict or fate_of(tried)}."
+            return f"{in_one_line(tried.program, tried.machine.primitives)} uses {used}: {tried.verdict or fate_of(tried)}."
         if self.settings.by_probability:
             return f"Phase {self.phase} gives each program {1 << self.phase:,} × its probability in steps."
         doubling = ", and each cell less doubles that" * (self.phase > 1)
