@@ -59,6 +59,8 @@ def _pale(name: str) -> str:
 
 
 class BiasView(JobView[BiasSettings, BiasResult]):
+    headline_is_result = True
+
     def __init__(self) -> None:
         super().__init__(BIAS_SHIFT, {"tasks": ListEditor})
         self._list = ""  # the one that was clicked, if any; otherwise the latest is shown

@@ -10,11 +10,14 @@ WAYS = (("Spread", "spread", "read"), ("sparse product", "sparse", "written"), (
 
 
 class ScaleView(JobView[ScaleSettings, ScaleResult]):
+    headline_is_result = True
+
     def __init__(self) -> None:
         super().__init__(SCALE)
         self.form.rows.addRow(Label(GENERATED, wrap=True))
         self.chart = Chart("Time for one step", "neurons", "milliseconds a step", log_x=True, log_y=True)
         self.chart.setRange(xRange=(3, 9), yRange=(-2, 2))
+        self.chart.magnification = 1.2
         self.took = Label()
         self.stage = Panel("One step, three ways", self.took, self.chart)
         self.arrange((self.stage, 540))

@@ -21,6 +21,8 @@ from levinscope.engine.slim.learning.state import LAST_PHASE, SearchState
 
 
 class NetSearchView(SteppedView[NetSearchSettings, NetSearchResult, NetSearchResult]):
+    headline_is_result = True
+
     def __init__(self) -> None:
         super().__init__(NET_SEARCH, {"task": ListEditor})
         self.shown = self.result  # or a step

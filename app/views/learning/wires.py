@@ -20,6 +20,8 @@ NO_NET = Net((Neuron("halt", "halt", pos=(3, 3)),), ())
 class WiresView(JobView[WiresSettings, WiresResult]):
     """Each side has a lattice, and a canvas in its stead for files that hold pairs of flat nets."""
 
+    headline_is_result = True
+
     def __init__(self) -> None:
         super().__init__(WIRE_COST)
         self._pair: WirePair | None = None

@@ -56,7 +56,8 @@ class Sharing:
         if self.singly:
             tried = self.latest[-1]
             used = f"{tried.end.steps:,} of its {counted(tried.machine.max_steps, 'step')}"
-            return f"{in_one_line(tried.program, tried.machine.primitives)} uses {used}: {tried.verdict or fate_of(tried)}."
+            program = in_one_line(tried.program, tried.machine.primitives)
+            return f"{program} uses {used}: {tried.verdict or fate_of(tried)}."
         if self.settings.by_probability:
             return f"Phase {self.phase} gives each program {1 << self.phase:,} × its probability in steps."
         doubling = ", and each cell less doubles that" * (self.phase > 1)
