@@ -120,7 +120,7 @@ def submissions_in(paths: Iterable[Path], leaving_out: Iterable[Path | None] = (
         inside = list(islice(_files_in(path), MOST_FILES + 1))
         if len(inside) > MOST_FILES:
             raise InputError(f"{path}: this folder holds more than {MOST_FILES:,} files")
-        found += [each for each in inside if os.path.realpath(each) not in others] or [path]
+        found += [each for each in inside if each.is_symlink() or os.path.realpath(each) not in others] or [path]
     return found
 
 
@@ -135,6 +135,8 @@ def _files_in(folder: Path) -> Iterator[Path]:
 def _open_submission(path: Path, assignment: Assignment) -> Document:
     with naming(path):
         size = path.stat().st_size
+        if path.is_symlink():  # in a repository that a student pushed, it could lead to someone else's work
+            raise InputError("this is a link: hand in the file itself")
         if not path.is_file():  # reading a pipe would wait for ever
             raise InputError("this folder holds no submission" if path.is_dir() else "this is not an ordinary file")
         if size > MOST_BYTES:

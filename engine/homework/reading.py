@@ -12,7 +12,7 @@ from levinscope.engine.core.files import check_format
 from levinscope.engine.core.text import counted, grouped_integer, integer
 from levinscope.engine.homework import assignment as a
 from levinscope.engine.homework.assignment import Assignment, NetAssignment, NetCase, ProgramAssignment, ProgramCase
-from levinscope.engine.machine.assembly import COMMENT
+from levinscope.engine.machine.assembly import COMMENT, UnknownPrimitiveError, assemble
 from levinscope.engine.machine.directives import (
     DIRECTIVE,
     SET_DIRECTIVES,
@@ -37,6 +37,7 @@ _OF_PROGRAMS = (*SET_DIRECTIVES, *LIMITS, "inputs", *TASK_NAMES)
 _OF_NETS = ("net", "names", "time_limit")
 _REPEATED = ("example", "test", "sum", "set")
 _STATEMENT = re.compile(r"(?m)^[ \t]*> ?(.*)$")
+_PROSE = "begin each line of the statement with >, and each comment with #"
 _ARROW = re.compile(r"-+>|=>|→")
 
 
@@ -155,7 +156,23 @@ def _for_programs(lines: _Lines) -> ProgramAssignment:
     shown, hidden = shown + _padded(examples, machine), hidden + _padded(tests, machine)
     if not shown:
         raise InputError("an assignment needs a .target, a .task, a .net or an .example")
-    return ProgramAssignment(examples=shown, tests=hidden, machine=machine, solution=_solution(lines.code))
+    posed = ProgramAssignment(examples=shown, tests=hidden, machine=machine, solution=_solution(lines.code))
+    _check_agreement(posed)
+    try:
+        assemble(lines.code, machine.primitives)
+    except UnknownPrimitiveError as error:
+        raise InputError(f"{error.cause}. If this is not code, {_PROSE}", error.line, error.column) from None
+    except InputError:
+        pass  # faulty code is for its mark to tell
+    return posed
+
+
+def _check_agreement(posed: ProgramAssignment) -> None:
+    first_with: dict[tuple[int, ...], int] = {}
+    for place, case in enumerate(posed.cases):
+        first = first_with.setdefault(tuple(a.without_last_zeros(case.inputs)), place)
+        if any(one != other for one, other in zip(case.weights, posed.cases[first].weights, strict=False)):
+            raise InputError(f"{posed.name_of(place)} contradicts {posed.name_of(first)}, which has the same inputs")
 
 
 def _padded(cases: Sequence[ProgramCase], machine: Machine) -> tuple[ProgramCase, ...]:
@@ -171,7 +188,7 @@ def _for_nets(lines: _Lines) -> NetAssignment:
             raise InputError(f".{directive.name} is for programs, and this assignment is for nets", directive.line)
     for number, line in enumerate(lines.code.split("\n"), 1):
         if _solution(line):
-            raise InputError("begin each line of the statement with >, and each comment with #", number)
+            raise InputError(_PROSE, number)
     known = lines.one("net", lambda name: net_task(name) if name else None)
     limit = lines.one("time_limit", _time_limit)
     if known and known.world:
@@ -182,8 +199,11 @@ def _for_nets(lines: _Lines) -> NetAssignment:
     given = (*known.examples, *known.longer) if known else ()
     if not examples and not known:
         raise InputError("an assignment for nets needs an .example, or a task's name after .net")
-    rows = (0,) * len(given) + tuple(each.line for each in (*lines.named("example"), *lines.named("test")))
-    posed = a.of_net_task(NetTask("", given + examples + tests, rows=rows), limit)  # checks that they all agree
+    listed = (*lines.named("net") * len(given), *lines.named("example"), *lines.named("test"))
+    try:
+        posed = a.of_net_task(NetTask("", given + examples + tests, rows=tuple(each.line for each in listed)), limit)
+    except InputError as error:  # they do not all agree
+        raise InputError(str(error).replace("row ", "line ")) from None
     if known:
         examples, tests = (*known.examples, *examples), (*known.longer, *tests)
     inputs, outputs = lines.one("names", lambda text: _names(text, posed)) or (posed.inputs, posed.outputs)
