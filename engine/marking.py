@@ -87,7 +87,7 @@ def mark_files(assignment: Assignment, paths: Sequence[Path]) -> Work[list[Mark]
     pace = Pace()
     yield marks
     for path in paths:
-        mark = None
+        mark, pace.share = None, (len(marks) + 1) / len(paths)
         try:
             for mark in mark_work(assignment, _open_submission(path, assignment), pace):  # noqa: B007
                 yield marks

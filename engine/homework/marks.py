@@ -11,7 +11,7 @@ from levinscope.engine.homework.assignment import Assignment
 from levinscope.engine.machine.program import Program
 from levinscope.engine.slim.net import Net, NetOnInputs
 
-WORTH_COMPILING = 32 * PYTHON_TICKS  # plain Python takes about as long for these as numba takes to load
+WORTH_COMPILING = 64 * PYTHON_TICKS  # plain Python runs these in less time than the compiler takes
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,15 @@ class Mark:
 
 
 class Pace:
-    """Shared by the runs of one marking, so that the compiler is called only once they have been long in all."""
+    """Shared by the runs of one marking, which calls the compiler once it looks like being long in all."""
 
     def __init__(self) -> None:
+        self.share = 1.0  # of the files, those that have been begun
         self._ticks = 0
 
     def spend(self, process: Process[Any], ticks: int) -> None:
         self._ticks += ticks
-        if self._ticks > WORTH_COMPILING:
+        if self._ticks > WORTH_COMPILING * max(self.share, 1 / 8):
             process.compile()
 
     def slice_of(self, process: Process[Any]) -> int:

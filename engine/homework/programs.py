@@ -65,7 +65,7 @@ def _settle(run: Run, state: MachineState, case: ProgramCase, pace: Pace) -> Wor
             break
         pace.spend(run, now.steps - before.steps)
         if now.steps >= look and now.written == before.written:
-            look = 4 * now.steps
+            look = 16 * now.steps
             _skip_if_endless(run, state)
         yield None
     yield None

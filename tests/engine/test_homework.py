@@ -40,6 +40,13 @@ def nothing_compiled(monkeypatch):
         monkeypatch.setattr(process, "compile", lambda _: pytest.fail("the compiler was called"))
 
 
+@pytest.fixture(params=["plain", "compiled"])
+def either_way(request, monkeypatch):
+    if request.param == "plain":
+        request.getfixturevalue("nothing_compiled")
+    monkeypatch.setattr(marks, "WORTH_COMPILING", 10**9 if request.param == "plain" else 0)
+
+
 @pytest.mark.parametrize("name", examples("assignments"))
 def test_a_shipped_assignment_has_a_solution_of_its_size(name):
     whole = marking.open_assignment(examples("assignments")[name])
@@ -120,8 +127,7 @@ def test_endless_work_is_failed_without_the_compiler(nothing_compiled):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_programs_get_the_mark_of_a_plain_run(seed, nothing_compiled, monkeypatch):
-    monkeypatch.setattr(marks, "WORTH_COMPILING", 10**9)
+def test_programs_get_the_mark_of_a_plain_run(seed, either_way):
     rng, verdicts = random.Random(seed), set()
     for _ in range(60):
         own = "\n".join(random_definition(rng, name, True) for name in ("NEW", "NEWER"))
@@ -139,8 +145,7 @@ def test_programs_get_the_mark_of_a_plain_run(seed, nothing_compiled, monkeypatc
     assert verdicts == {True, False}
 
 
-def test_nets_get_the_mark_of_the_slow_twin(nothing_compiled, monkeypatch):
-    monkeypatch.setattr(marks, "WORTH_COMPILING", 10**9)
+def test_nets_get_the_mark_of_the_slow_twin(either_way):
     rng, verdicts = random.Random(0), []
     for _ in range(250):
         graph, limit = random_net(rng), rng.choice([8, 40, 200])
