@@ -41,8 +41,8 @@ def open_assignment(path: Path) -> Assignment:
 
 
 def assignment_of(document: Document) -> Assignment:
-    if isinstance(document, Result):
-        document = next(iter(document.found()), document)  # type: ignore[arg-type]
+    if isinstance(document, Result) and isinstance(found := next(iter(document.found()), None), Program | Net):
+        document = found
     if isinstance(document, Programs):
         document = document.programs[0]
     if isinstance(document, Assignment):
@@ -99,15 +99,15 @@ def mark_files(assignment: Assignment, paths: Sequence[Path]) -> Work[list[Mark]
         yield (marks := [*marks, replace(mark, file=str(path), reason=_one_line(mark.reason))])
 
 
-def mark_own(assignment: Assignment, name: str, with_tests: bool) -> Work[list[Mark]]:
-    """The mark of the program or net that an assignment was made from."""
+def mark_own(assignment: Assignment, name: str) -> Work[list[Mark]]:
+    """The mark of the program or net that an assignment was made from. A plain program meets only its examples."""
     if not (solution := assignment.solved_by()):
         raise InputError(f"{name} holds no program or net of its own to test: name the files to mark after it")
     if isinstance(assignment, NetAssignment) and isinstance(solution, Net):
         own = replace(assignment, examples=(solution.world_seed,), tests=()) if solution.world else assignment
         work = mark_net(own, solution, Pace(), as_it_is=True)
     else:
-        work = mark_work(assignment if with_tests else replace(assignment, tests=()), solution)
+        work = mark_work(assignment if assignment.title else assignment.for_students(), solution)
     for mark in work:
         yield [replace(mark, file=name, reason=_one_line(mark.reason))] if mark else []
 

@@ -51,6 +51,8 @@ def parse(words: list[str]) -> Namespace:
         words = ["lab", *_labs(labs, words[1:])]
     if not words or (len(words) == 1 and words[0] not in commands.choices and not words[0].startswith("-")):
         return Namespace(command="window", file=Path(words[0]) if words else None)
+    if words[0] == "check":  # whose flags may stand between the assignment and the files
+        return commands.choices["check"].parse_intermixed_args(words[1:])
     return parser.parse_args(words)
 
 

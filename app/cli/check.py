@@ -36,7 +36,7 @@ def command(arguments: Namespace) -> int:
     if files:
         work = marking.mark_files(assignment, files)
     else:
-        work = marking.mark_own(assignment, word, with_tests=bool(assignment.title))
+        work = marking.mark_own(assignment, word)
     count = len(files) or 1
     with finished(work, lambda marks: (len(marks) / count, f"{len(marks):,} of {count:,} marked")) as found:
         typed = {str(Path(name)): name for name in arguments.files}

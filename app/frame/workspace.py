@@ -14,6 +14,7 @@ class Page(NamedTuple):
     section: str  # its tab
     name: str
     build: Callable[[], View]
+    on_demand: bool = False  # its tab takes no room until it has been opened from a menu
 
 
 class Workspace(QStackedWidget):

@@ -30,9 +30,13 @@ from levinscope.engine.machine.run import WEIGHT_WRITTEN
 
 
 class Homework(QObject):
-    def __init__(self, window: QMainWindow, workspace: Workspace, documents: Documents) -> None:
+    def __init__(
+        self, window: QMainWindow, workspace: Workspace, documents: Documents, lesson: Callable[[], object]
+    ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._documents = window, workspace, documents
+        self._lesson = lesson
+        self._lesson_behind: object = None  # which was open already when the assignment was opened
         self._whole: tuple[Assignment, str, Path | None] | None = None  # what the Marks view would be given
         self.sheet, self._dock = Sheet(), QDockWidget("Assignment", window)
         self.menu = QMenu("Assignments", window)
@@ -50,6 +54,11 @@ class Homework(QObject):
         documents.assignment_opened.connect(self._open)
         workspace.changed.connect(self._follow)
         workspace.built.connect(self._adopt)
+
+    def add_to(self, menu: QMenu) -> None:
+        menu.addSeparator()
+        menu.addMenu(self.menu)
+        menu.addAction("Mark homework").triggered.connect(lambda: self._workspace.switch_to("Marks"))
 
     def _list_assignments(self) -> None:
         """They open as a student would get them."""
@@ -82,18 +91,19 @@ class Homework(QObject):
             self._show_sheet(assignment)
 
     def _show_sheet(self, assignment: Assignment) -> None:
-        first = self.sheet.assignment is None
+        first, self._lesson_behind = self.sheet.assignment is None, self._lesson()
         self.sheet.show_assignment(assignment)
         self._follow()
         if first:
             self._window.resizeDocks([self._dock], [look.px(330)], Qt.Orientation.Horizontal)
 
     def _follow(self) -> None:
-        """The sheet is there while the view that holds its kind of work is."""
+        """The sheet is there while the view that holds its kind of work is, unless a lesson has taken the view."""
         if not (assignment := self.sheet.assignment):
             return
         view = self._workspace.view
         at_work = isinstance(view, MachineView if isinstance(assignment, ProgramAssignment) else SlimView)
+        at_work &= not self._lesson() or self._lesson() is self._lesson_behind
         self._dock.setVisible(at_work)
         if at_work and view.content:
             self.sheet.follow(view.content)

@@ -71,6 +71,9 @@ class Toolbar(QFrame):
         self.examples.setVisible(bool(view.examples()) and not presenting)
         for each in (*self.tabs.values(), self.buttons["export"]):
             each.setVisible(not presenting)
+        for page in self._workspace.pages.values():
+            if page.on_demand and page.name not in self._workspace.views:
+                self.tabs[page.section].hide()
         for name, each in self.pages.items():
             each.setVisible(self._workspace.pages[name].section == self._workspace.page.section and not presenting)
         for name in TRANSPORT:

@@ -60,7 +60,7 @@ class Shell(QMainWindow):
         self.outline = Outline(workspace, self.editing, self.teaching, self.presenting)
         self.screens = Screens(self, workspace, self.presenting, self.teaching)
         self.recovery = Recovery(workspace, self.documents, self.editing)
-        self.homework = Homework(self, workspace, self.documents)
+        self.homework = Homework(self, workspace, self.documents, lambda: self.teaching.lesson)
         self.documents.is_lecturing = lambda: self.presenting.on or self.teaching.lesson is not None
         RightOfWay(self, self.presenting, self.teaching.click)
         self.menus = Menus(self)
@@ -107,7 +107,7 @@ class Shell(QMainWindow):
         self.menus.menus["Teach"].insertSeparator(self.menus.commands["new_lesson"])
         self.menus.menus["Teach"].addSeparator()
         self.teaching.list_lessons(self.menus.menus["Teach"])
-        self.menus.menus["Teach"].addMenu(self.homework.menu)
+        self.homework.add_to(self.menus.menus["Teach"])
 
     def _arrange(self) -> None:
         self.setCentralWidget(Scrolling(centre := QWidget(), (700, 420)))

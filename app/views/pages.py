@@ -37,7 +37,7 @@ def pages() -> list[Page]:
         Page("SLIM net", "SLIM net", SlimView),
         *(Page("Learning", method.title, partial(view_of, method)) for method in of_nets),
         Page("Labs", "Labs", partial(_built, "labs.view.LabsView")),
-        Page("Marks", "Marks", partial(_built, "homework.view.MarksView")),
+        Page("Marks", "Marks", partial(_built, "homework.view.MarksView"), on_demand=True),
     ]
 
 

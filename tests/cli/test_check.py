@@ -3,6 +3,9 @@
 import csv
 import json
 import os
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -140,3 +143,13 @@ def test_bad_input_exits_2(words, message, levinscope, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     written({"a.lsp": COUNTING, "t.csv": "x,y\n0,1\n1,0\n", "b.assignment": ".target 1,2"})
     assert message in levinscope("check", *words.split(), fails=True)
+
+
+def test_the_manual_s_assignments_and_its_autograder_work(check):
+    page = (Path(__file__).parents[2] / "docs/homework.md").read_text(encoding="utf-8")
+    _, doubling, either, grader = re.findall(r"(?ms)^```text\n(.*?)^```", page)
+    written({"a.assignment": doubling, "b.assignment": either, "grader.py": grader, "ada.lsp": COUNTING})
+    assert check("a.assignment")[0]["passed"] and check("b.assignment", examples("nets")["xor"])[0]["passed"]
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    told = subprocess.check_output([sys.executable, "grader.py", "ada.lsp"], env=os.environ | path)
+    assert json.loads(told) == {"score": 0, "output": "weight 2 is 2, not 3"}

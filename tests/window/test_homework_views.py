@@ -86,7 +86,7 @@ def test_a_lecturer_marks_a_class(user, tmp_path):
     handed_in = {"=ada.lsp": TRIANGLES + "STOP", "bob.lsp": wrong, "cy.lsp": "\0\1", "dee.lsp": TRIANGLES}
     for name, text in handed_in.items():
         (folder / name).write_text(text)
-    user.press("Marks")
+    user.keys("Ctrl+6")
     view = user.view
     drop(view, folder, examples("assignments")["triangles"])
     rows = [(mark.rank, mark.file, mark.size) for mark in marked(user, 4)]
@@ -116,7 +116,7 @@ def test_a_lecturer_marks_a_class(user, tmp_path):
 def test_a_net_opens_on_the_hidden_test_that_it_fails(user, tmp_path):
     text = (SOLUTIONS / "full_adder.json").read_text().replace('"weight": -2', '"weight": -3')
     (tmp_path / "eve.json").write_text(text)
-    user.press("Marks")
+    user.keys("Ctrl+6")
     view = user.view
     user.example("A full adder")
     user.until(lambda: view.assignment)
@@ -126,3 +126,25 @@ def test_a_net_opens_on_the_hidden_test_that_it_fails(user, tmp_path):
     user.open_row(view.table, 0)
     user.until(lambda: not user.view.transport.can_advance)
     assert user.view.debugger.episode.inputs == ((1, 1, 1),) and user.view.net.time_limit == 100
+
+
+def test_the_sheet_gives_way_to_a_lesson_and_the_tab_of_marks_comes_when_it_is_wanted(user):
+    sheet = begin(user, "Triangular")
+    user.shell.documents.open(next(iter(examples("lessons").values())))
+    user.until(lambda: user.shell.teaching.lesson)
+    user.press("Machine")
+    assert not sheet.isVisible()
+    assert begin(user, "Triangular").isVisible() and not user.shell.toolbar.tabs["Marks"].isVisible()
+    user.click(sheet.to_marks)
+    assert user.view.assignment.tests and user.shell.toolbar.tabs["Marks"].isVisible()
+
+
+def test_a_lecturer_s_own_file_opens_on_its_solution_whose_size_is_the_one_to_beat(user, tmp_path):
+    path = tmp_path / "own.assignment"
+    path.write_text(f".assignment <b>*Sums*</b> $1$\n.target 1,3,6,10\n.examples first:2\n{TRIANGLES}")
+    user.will_answer(path)
+    user.keys("Ctrl+O")
+    sheet = user.shell.homework.sheet
+    user.until(lambda: sheet.assignment and sheet.assignment.to_beat == 12)
+    assert verdict(user) == "Pass · 12 cells" and user.view.path is None
+    assert sheet.statement.text().startswith("<b>*Sums*</b> $1$")
