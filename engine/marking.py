@@ -6,19 +6,21 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from levinscope.engine.core.errors import InputError
+from levinscope.engine.core.errors import InputError, whole
 from levinscope.engine.core.files import Kind, json_values, naming, read_text, write_file
 from levinscope.engine.core.jobs import Work, last
 from levinscope.engine.core.method import Result
-from levinscope.engine.documents import TABLES, Document, Programs, net_of, open_document, programs_of
+from levinscope.engine.documents import TABLES, Document, Programs, net_of, open_document, programs_of, read_document
 from levinscope.engine.homework.assignment import Assignment, NetAssignment, ProgramAssignment, of_net, of_net_task
 from levinscope.engine.homework.marks import Mark, Pace
 from levinscope.engine.homework.nets import mark_net
 from levinscope.engine.homework.programs import mark_program
 from levinscope.engine.homework.reading import SUFFIX, of_program
 from levinscope.engine.homework.writing import students_text
+from levinscope.engine.machine.expressions import WIDEST
 from levinscope.engine.machine.program import MOST_BYTES, Program
 from levinscope.engine.slim.data_tables import DataTable
+from levinscope.engine.slim.formats import from_node_link
 from levinscope.engine.slim.net import Net, check_time_limit
 from levinscope.engine.slim.task_setting import task_for
 from levinscope.engine.slim.tasks import NetTask
@@ -92,7 +94,9 @@ def mark_files(assignment: Assignment, paths: Sequence[Path]) -> Work[list[Mark]
             for mark in mark_work(assignment, _open_submission(path, assignment), pace):  # noqa: B007
                 yield marks
         except InputError as error:
-            mark = Mark(False, str(error).removeprefix(f"{path}: "))
+            mark = Mark(False, str(error))
+        except OSError as error:
+            mark = Mark(False, f"the file cannot be read: {error.strerror}")
         except Exception as error:  # whatever one file does to a reader, the rest of the class is still marked
             mark = Mark(False, f"the file could not be marked: {error!r}")
         assert mark
@@ -133,15 +137,29 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 
 def _open_submission(path: Path, assignment: Assignment) -> Document:
-    with naming(path):
-        size = path.stat().st_size
-        if path.is_symlink():  # in a repository that a student pushed, it could lead to someone else's work
-            raise InputError("this is a link: hand in the file itself")
-        if not path.is_file():  # reading a pipe would wait for ever
-            raise InputError("this folder holds no submission" if path.is_dir() else "this is not an ordinary file")
-        if size > MOST_BYTES:
-            raise InputError(f"the file is larger than the limit of {MOST_BYTES >> 20} MB for a submission")
-    return open_document(path, Kind.PROGRAM if isinstance(assignment, ProgramAssignment) else Kind.NET)
+    if path.is_symlink():  # in a repository that a student pushed, it could lead to someone else's work
+        raise InputError("this is a link: hand in the file itself")
+    size = path.stat().st_size
+    if not path.is_file():  # reading a pipe would wait for ever
+        raise InputError("this folder holds no submission" if path.is_dir() else "this is not an ordinary file")
+    if size > MOST_BYTES:
+        raise InputError(f"the file is larger than the limit of {MOST_BYTES >> 20} MB for a submission")
+    text = read_text(path, MOST_BYTES)
+    named_as_net = isinstance(assignment, NetAssignment) and path.suffix.lower() == ".json"
+    if named_as_net or text.lstrip().startswith("{"):
+        return _from_json(json_values(text)[0])
+    return read_document(text, Kind.PROGRAM)
+
+
+def _from_json(data: object) -> Program | Net:
+    """The net or the first program's cells. To open it as a document could mean running all that it lists."""
+    if isinstance(data, dict):
+        if isinstance(net := data.get("net", data), dict) and "nodes" in net:
+            return from_node_link(net)
+        first = solutions[0] if isinstance(solutions := data.get("solutions"), list) and solutions else data
+        if isinstance(first, dict) and isinstance(cells := first.get("program"), list):
+            return Program(", ".join(str(whole(cell, "a cell", -WIDEST, WIDEST)) for cell in cells))
+    raise InputError("this JSON holds neither a net nor a program")
 
 
 def _one_line(reason: str) -> str:

@@ -124,7 +124,7 @@ def _export(commands: "_SubParsersAction[Parser]") -> None:
 def _check(commands: "_SubParsersAction[Parser]") -> None:
     parser = _command(commands, "check", "check", "mark programs or nets against an assignment")
     parser.add_argument("assignment", metavar="ASSIGNMENT", help="its file or name, a program, or a task for nets")
-    parser.add_argument("files", nargs="*", metavar="FILE", help="submissions, or folders of them")
+    parser.add_argument("files", nargs="*", default=[], metavar="FILE", help="submissions, or folders of them")
     parser.add_argument("--out", type=Path, metavar="MARKS.csv", help="also write the table, ranked by size")
     parser.add_argument("--hide-tests", action="store_true", help="give reasons that reveal no hidden test")
     parser.add_argument("--students", type=Path, metavar="COPY.assignment", help="write the copy to hand out")

@@ -31,7 +31,7 @@ def mark_program(assignment: ProgramAssignment, source: str, pace: Pace) -> Work
         return
     code = code.strip("\n")
     if not cells:
-        yield Mark(False, "there is no program yet", 0, posed=assignment.posed(code))
+        yield Mark(False, "the program is empty", 0, posed=assignment.posed(code))
         return
     cleared: list[int] = []
     # Sums come last, since a wrong weight says more than a wrong sum.

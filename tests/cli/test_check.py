@@ -53,6 +53,7 @@ def test_every_file_gets_its_mark_in_order_and_the_csv_is_ranked(check):
         "many.txt": ("3\n" * 10_001, "at most 10,000 cells"),
         "net.json": (XOR, "this is a SLIM net, not a program"),
         "./cells.txt": ("\ufeff[7, 1, 8, −1, 1, −1, 2, 2]\r\n".encode("utf-16-le"), ""),
+        "busy.json": ({"current_runtime": 4_000_000, "solutions": [{"program": [2, 0]}] * 50_000}, "time limit"),
         "run.json": ({"program": [7, 1, 8, -1, 1, -1, 2, 2]}, ""),
     }
     names = [*written({name: content for name, (content, _) in handed_in.items()}), "missing.lsp"]
@@ -97,6 +98,14 @@ def test_each_kind_of_task_marks_nets_by_its_own_rules(check):
         assert [(each["passed"], each["size"]) for each in results] == [(True, 10), (True, 10), (False, 4), (False, 4)]
         assert "the net has 3 inputs" in results[3]["reason"]
     assert "time limit of 5" in check(*written({"quick.json": {**task, "time_limit": 5}}), "free.json")[0]["reason"]
+
+
+def test_what_a_search_saves_can_be_handed_in(check, levinscope):
+    levinscope("slim", "search", "and", "--out", "net.graphml")
+    found = {"a.json": levinscope("slim", "search", "and", "--json"), "cut.json": '{"nodes": [', "x.json": "hello"}
+    results = check("and", "net.graphml", *written(found))
+    assert [each["passed"] for each in results] == [True, True, False, False]
+    assert all("not valid JSON" in each["reason"] for each in results[2:])
 
 
 def test_a_world_is_a_task(check):
