@@ -33,10 +33,7 @@ def command(arguments: Namespace) -> int:
             if arguments.json:
                 print_json({"results": [], "students": str(students)})
             return 0
-    if files:
-        work = marking.mark_files(assignment, files)
-    else:
-        work = marking.mark_own(assignment, word)
+    work = marking.mark_files(assignment, files) if files else marking.mark_own(assignment, word)
     count = len(files) or 1
     with finished(work, lambda marks: (len(marks) / count, f"{len(marks):,} of {count:,} marked")) as found:
         typed = {str(Path(name)): name for name in arguments.files}

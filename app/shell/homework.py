@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QWidget
 from levinscope.app.export.text import as_csv
 from levinscope.app.frame.view import View
 from levinscope.app.frame.workspace import Workspace
+from levinscope.app.lessons.presenting import Presenting
+from levinscope.app.lessons.teaching import Teaching
 from levinscope.app.shell.documents import Documents
 from levinscope.app.ui.background import BackgroundJob
 from levinscope.app.ui.theme import look
@@ -31,11 +33,16 @@ from levinscope.engine.machine.run import WEIGHT_WRITTEN
 
 class Homework(QObject):
     def __init__(
-        self, window: QMainWindow, workspace: Workspace, documents: Documents, lesson: Callable[[], object]
+        self,
+        window: QMainWindow,
+        workspace: Workspace,
+        documents: Documents,
+        teaching: Teaching,
+        presenting: Presenting,
     ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._documents = window, workspace, documents
-        self._lesson = lesson
+        self._teaching, self._presenting = teaching, presenting
         self._lesson_behind: object = None  # which was open already when the assignment was opened
         self._whole: tuple[Assignment, str, Path | None] | None = None  # what the Marks view would be given
         self.sheet, self._dock = Sheet(), QDockWidget("Assignment", window)
@@ -53,6 +60,7 @@ class Homework(QObject):
         self.sheet.closed.connect(self.leave)
         documents.assignment_opened.connect(self._open)
         workspace.changed.connect(self._follow)
+        workspace.switched.connect(self._follow)
         workspace.built.connect(self._adopt)
 
     def add_to(self, menu: QMenu) -> None:
@@ -91,19 +99,19 @@ class Homework(QObject):
             self._show_sheet(assignment)
 
     def _show_sheet(self, assignment: Assignment) -> None:
-        first, self._lesson_behind = self.sheet.assignment is None, self._lesson()
+        first, self._lesson_behind = self.sheet.assignment is None, self._teaching.lesson
         self.sheet.show_assignment(assignment)
         self._follow()
         if first:
             self._window.resizeDocks([self._dock], [look.px(330)], Qt.Orientation.Horizontal)
 
     def _follow(self) -> None:
-        """The sheet is there while the view that holds its kind of work is, unless a lesson has taken the view."""
+        """The sheet is there while the view that holds its kind of work is, unless a lesson or a talk has taken it."""
         if not (assignment := self.sheet.assignment):
             return
         view = self._workspace.view
         at_work = isinstance(view, MachineView if isinstance(assignment, ProgramAssignment) else SlimView)
-        at_work &= not self._lesson() or self._lesson() is self._lesson_behind
+        at_work &= not self._presenting.on and (not (lesson := self._teaching.lesson) or lesson is self._lesson_behind)
         self._dock.setVisible(at_work)
         if at_work and view.content:
             self.sheet.follow(view.content)

@@ -60,7 +60,7 @@ class Shell(QMainWindow):
         self.outline = Outline(workspace, self.editing, self.teaching, self.presenting)
         self.screens = Screens(self, workspace, self.presenting, self.teaching)
         self.recovery = Recovery(workspace, self.documents, self.editing)
-        self.homework = Homework(self, workspace, self.documents, lambda: self.teaching.lesson)
+        self.homework = Homework(self, workspace, self.documents, self.teaching, self.presenting)
         self.documents.is_lecturing = lambda: self.presenting.on or self.teaching.lesson is not None
         RightOfWay(self, self.presenting, self.teaching.click)
         self.menus = Menus(self)

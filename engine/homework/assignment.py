@@ -86,7 +86,7 @@ class ProgramAssignment(_Assignment[ProgramCase]):
         """What a case gives, and what it wants."""
         chosen = self.cases[case]
         if chosen.sums:
-            wanted = "; ".join(f"inputs {numbers(on)} on: {signed(total)}" for on, total in chosen.sums[:50])
+            wanted = counted(len(chosen.sums), "sum")
         else:
             wanted = numbers(chosen.weights if chosen.is_target else without_last_zeros(chosen.weights), 200)
         return numbers(chosen.inputs) or "none", wanted

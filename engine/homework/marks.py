@@ -11,6 +11,7 @@ from levinscope.engine.homework.assignment import Assignment
 from levinscope.engine.machine.program import Program
 from levinscope.engine.slim.net import Net, NetOnInputs
 
+PYTHON_SLICE = 64  # ticks; few, so that a mistake is seen soon after it is made
 WORTH_COMPILING = 64 * PYTHON_TICKS  # plain Python runs these in less time than the compiler takes
 
 
@@ -52,8 +53,7 @@ class Pace:
             process.compile()
 
     def slice_of(self, process: Process[Any]) -> int:
-        """In plain Python, a slice is short, so that a mistake is seen soon after it is made."""
-        return COMPILED_TICKS if process.compiled else 64
+        return COMPILED_TICKS if process.compiled else PYTHON_SLICE
 
 
 def ranked(marks: Sequence[Mark]) -> list[Mark]:

@@ -5,13 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from levinscope.engine.core.jobs import Work
+from levinscope.engine.core.replay import COMPILED_TICKS
 from levinscope.engine.core.text import counted, signed
 from levinscope.engine.homework.assignment import NetAssignment, numbers
-from levinscope.engine.homework.marks import Mark, Pace
+from levinscope.engine.homework.marks import PYTHON_SLICE, Mark, Pace
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.episode import Circuit, Episode, Status
 from levinscope.engine.slim.net import Example, Net, NetOnInputs, vectors_text
 from levinscope.engine.slim.trials import Trial, episode_on, examples_of, judged
+
+WATCHED = range(COMPILED_TICKS, COMPILED_TICKS + 512)  # the ticks of a long compiled run that go step by step
 
 
 def size_of(net: Net) -> int:
@@ -60,12 +63,12 @@ def _settle(episode: Episode, state: s.Activity, pace: Pace) -> Work[None]:
     seen: set[bytes] = set()
     while not episode.ended(state):
         tick, counts = episode.tick(state), state.counts
-        if episode.compiled:
+        if episode.compiled and tick not in WATCHED:
             episode.advance(state, tick + pace.slice_of(episode))
             yield None
             continue
         with np.errstate(all="ignore"):
-            limit, until = float(episode.time_limit), tick + pace.slice_of(episode)
+            limit, until = float(episode.time_limit), tick + PYTHON_SLICE
             step_ended = s.proceed(episode.circuit.wiring, state, episode.vectors, limit, until)
         if step_ended and counts[s.STEP] >= len(episode.inputs):
             left = state.world.tobytes() + state.senses.tobytes() + state.fired[: counts[s.FIRED]].tobytes()

@@ -115,7 +115,7 @@ def test_only_a_program_s_code_counts():
     assert "weight 3 is 3, not 0" in mark(".assignment A\n.weight_count 5\n.example -> 1,2", COUNTING).reason
 
 
-def test_endless_work_is_failed_without_the_compiler(nothing_compiled):
+def test_endless_work_is_failed_long_before_its_limit(either_way):
     loops = ["l: JUMP l", "ALLOCATE 2\nl: INCREMENT -1\nADD -1 -2 -2\nJUMP l", "l: ALLOCATE 1\nFREE 1\nJUMP l"]
     for primitives, more in (("output", []), ("indexed", ["l: WRITE_WEIGHT 0 0\nJUMP l"])):
         posed = f".assignment A\n.primitives {primitives}\n.max_steps 10000000000\n.target 5,6"
@@ -123,7 +123,8 @@ def test_endless_work_is_failed_without_the_compiler(nothing_compiled):
             assert "time limit of 10,000,000,000 steps" in mark(posed, code).reason
     for task in ("xor", "maze"):
         posed = read_assignment(f".assignment A\n.net {task}\n.time_limit 10000000")
-        assert "does not halt" in mark(posed, posed.start()).reason
+        found = mark(posed, posed.start())
+        assert "does not halt" in found.reason and found.tick < 300_000
 
 
 @pytest.mark.parametrize("seed", range(4))

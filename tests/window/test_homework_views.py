@@ -135,6 +135,10 @@ def test_the_sheet_gives_way_to_a_lesson_and_the_tab_of_marks_comes_when_it_is_w
     user.press("Machine")
     assert not sheet.isVisible()
     assert begin(user, "Triangular").isVisible() and not user.shell.toolbar.tabs["Marks"].isVisible()
+    user.keys("F11")
+    assert not sheet.isVisible()
+    user.keys("F11")
+    assert sheet.isVisible()
     user.click(sheet.to_marks)
     assert user.view.assignment.tests and user.shell.toolbar.tabs["Marks"].isVisible()
 

@@ -1,5 +1,7 @@
 """An assignment beside the work on it: its statement, its examples, and whether the work passes as it stands."""
 
+import re
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
@@ -9,11 +11,14 @@ from levinscope.app.ui.tables import RecordTable
 from levinscope.app.ui.theme import look
 from levinscope.app.ui.widgets import Label, Panel, Split, button, row
 from levinscope.engine.core.tables import Column, words
-from levinscope.engine.core.text import counted
+from levinscope.engine.core.text import counted, signed
 from levinscope.engine.documents import Document
-from levinscope.engine.homework.assignment import Assignment, NetAssignment
+from levinscope.engine.homework.assignment import Assignment, NetAssignment, ProgramAssignment, numbers
 from levinscope.engine.homework.marks import Mark, standing
+from levinscope.engine.homework.reading import UNTITLED
 from levinscope.engine.marking import mark_work
+
+MOST_SUMS = 50
 
 
 class Sheet(QWidget):
@@ -52,10 +57,7 @@ class Sheet(QWidget):
         self.assignment, self.mark, self._work = assignment, None, None
         if not assignment:
             return
-        title = "".join(
-            f"\\{each}" if each.isascii() and not each.isalnum() and each != " " else each for each in assignment.title
-        )
-        self.statement.show_text(f"### {title or 'Homework'}\n\n{assignment.statement or 'Match the examples below.'}")
+        self.statement.show_text(_statement(assignment))
         self.statement.scroll_to_top()
         self._listed.note.setText(f"and {counted(len(assignment.tests), 'hidden test')}" if assignment.tests else "")
         shown = len(assignment.examples)
@@ -67,6 +69,7 @@ class Sheet(QWidget):
             words("Wanted", lambda case: assignment.describe(case)[1]),
         ]
         self.cases.records.replace([], columns)
+        self.cases.showColumn(1)
         self.cases.show_records(range(len(assignment.cases)))
         self.cases.setColumnWidth(0, look.px(26))
         self.cases.setColumnWidth(1, min(self.cases.columnWidth(1), look.px(190)))
@@ -118,6 +121,17 @@ class Sheet(QWidget):
         return f"The size to beat is {counted(assignment.to_beat, assignment.unit)}." + f" This is {yours}." * bool(
             yours
         )
+
+
+def _statement(assignment: Assignment) -> str:
+    """In Markdown, in which the title stays plain text. Sums are listed here, since a row has no room for them."""
+    title = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", assignment.title or UNTITLED)
+    parts = [f"### {title}", assignment.statement or "Get the examples right, with as little as you can."]
+    if isinstance(assignment, ProgramAssignment) and (sums := [s for case in assignment.examples for s in case.sums]):
+        parts.append("The weights at these places, counted from 0, must add up as shown:")
+        parts.append("\n".join(f"- {numbers(on)} → {signed(total)}" for on, total in sums[:MOST_SUMS]))
+        parts.append(f"The file lists {len(sums) - MOST_SUMS:,} more." * (len(sums) > MOST_SUMS))
+    return "\n\n".join(parts)
 
 
 def _passing(assignment: Assignment) -> str:
