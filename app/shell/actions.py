@@ -21,6 +21,7 @@ from levinscope.app.lessons.screens import Screens
 from levinscope.app.lessons.teaching import Teaching
 from levinscope.app.shell.documents import Documents
 from levinscope.app.shell.exporting import Exporting
+from levinscope.app.shell.help import Glossary, Primitives
 from levinscope.app.views.machine.view import MachineView
 from levinscope.app.views.slim.view import SlimView
 from levinscope.engine.machine.program import Program
@@ -203,6 +204,14 @@ def writing_menu(presenting: Presenting, editing: Editing, outline: Outline) -> 
         Action("add_text", "Add a scene of text", "Ctrl+Shift+T", editing.add_text, lambda: is_open() and in_private()),
         Action("save_lesson", "Save the lesson", "", editing.save, is_open),
         Action("save_lesson_as", "Save the lesson as…", "", editing.save_as, is_open),
+    ]
+
+
+def help_menu(workspace: Workspace, list_keys: Callable[[], None]) -> list[Action]:
+    return [
+        Action("keys", "Keys", "F1 Ctrl+/", list_keys),
+        Action("list_primitives", "Primitives", "Ctrl+F1", lambda: Primitives(workspace, workspace.view)),
+        Action("glossary", "Glossary", "Shift+F1", partial(Glossary, workspace)),
     ]
 
 

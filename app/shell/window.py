@@ -94,7 +94,7 @@ class Shell(QMainWindow):
                 *actions.teach_menu(self.presenting, self.screens, self.teaching),
                 *actions.writing_menu(self.presenting, self.editing, self.outline),
             ],
-            "Help": [actions.Action("keys", "Keys", "F1 Ctrl+/", self.menus.list_keys)],
+            "Help": actions.help_menu(workspace, self.menus.list_keys),
         }
         self.menus.add(table, checkable={*workspace.pages, *workspace.sections})
         recent = QMenu("Open recent", self)
