@@ -3,6 +3,7 @@
 import json
 import pkgutil
 import re
+import sys
 import warnings
 from importlib import import_module
 
@@ -14,6 +15,7 @@ from levinscope.engine.core.jit import Kernel
 from levinscope.engine.core.replay import Replay
 from levinscope.engine.debugger.condition_search import ConditionSearch
 from levinscope.engine.debugger.conditions import read_condition
+from levinscope.engine.kernels import kernels
 from levinscope.engine.labs.models.parity_learners import Parity, Posterior, Sgd
 from levinscope.engine.labs.models.random_tables import program_tables
 from levinscope.engine.machine.control_flow import Code
@@ -92,12 +94,26 @@ def _third(numbers):
     return numbers[2]
 
 
-def unused_kernels():
+def every_kernel():
     modules = [import_module(each.name) for each in pkgutil.walk_packages(engine.__path__, f"{engine.__name__}.")]
-    kernels = {each for module in modules for each in vars(module).values() if isinstance(each, Kernel)}
-    return sorted(kernel.function.__name__ for kernel in kernels if not kernel.ready)
+    found = {each for module in modules for each in vars(module).values() if isinstance(each, Kernel)}
+    return {f"{kernel.function.__module__}.{kernel.function.__name__}": kernel for kernel in found}
+
+
+def unused_kernels():
+    return sorted(name for name, kernel in every_kernel().items() if not kernel.ready)
+
+
+def compiled_twice():
+    """numba compiles a kernel again, unasked, for arguments of other types."""
+    return sorted(name for name, kernel in every_kernel().items() if len(kernel._compiled.signatures) > 1)
 
 
 if __name__ == "__main__":
-    printed = [re.sub(" at 0x[0-9a-fA-F]+", "", repr(each)) for each in results()]
-    print(json.dumps({"results": printed, "unused": unused_kernels(), "checks_bounds": checks_bounds()}))
+    ahead = "--ahead" in sys.argv
+    for use in kernels().values() if ahead else ():
+        use()
+    report = {"not_compiled_ahead": unused_kernels()}
+    report["results"] = [re.sub(" at 0x[0-9a-fA-F]+", "", repr(each)) for each in results()]
+    report |= {"unused": unused_kernels(), "checks_bounds": checks_bounds(), "twice": ahead and compiled_twice()}
+    print(json.dumps(report))

@@ -45,7 +45,8 @@ def parse(words: list[str]) -> Namespace:
             _method(groups[group], name, method)
     _export(commands)
     _check(commands)
-    _command(commands, "prepare", "prepare", "compile every search now, and not when it is first used")
+    prepare = _command(commands, "prepare", "prepare", "compile every search now; the window does so by itself")
+    prepare.add_argument("--for-window", action="store_true", help=SUPPRESS)
     labs = _command(commands, "lab", "lab", "run an experiment on why simple programs generalize, or list them")
     if words[:1] == ["lab"]:
         words = ["lab", *_labs(labs, words[1:])]

@@ -6,12 +6,13 @@ import sys
 import traceback
 from importlib import import_module
 from pathlib import Path
-from types import TracebackType
+from types import ModuleType, TracebackType
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from levinscope.app.shell.compiling import Compiling
 from levinscope.app.shell.window import Shell
 from levinscope.app.ui.theme import look, system_colours
 from levinscope.app.ui.widgets import ask
@@ -45,15 +46,17 @@ def launch(document: Document | None, path: Path | None) -> None:
     shell.recovery.restore()
     if document is not None and path:
         shell.documents.show(document, path.name, path)
-    QTimer.singleShot(400, preload)
+    compiling = Compiling(shell.workspace)
+    app.aboutToQuit.connect(compiling.stop)
+    QTimer.singleShot(400, lambda: compiling.begin(after=preload()))
     signal.signal(signal.SIGINT, lambda *_: shell.close() and app.exit(130))
     if app.exec() == 130:
         raise KeyboardInterrupt
 
 
-def preload() -> None:
+def preload() -> Job[ModuleType]:
     """Imports the slow libraries while the user looks at the first view, so that no other view has to."""
-    Job(import_module(name) for name in ("pyqtgraph", "networkx"))
+    return Job(import_module(name) for name in ("pyqtgraph", "networkx"))
 
 
 def _collect_garbage_here(parent: QObject) -> None:

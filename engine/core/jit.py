@@ -1,8 +1,7 @@
 """Compiling with numba, put off until a kernel is needed, so that stepping starts at once."""
 
-import shutil
-import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from levinscope.engine.core.clock import compiling
+from levinscope.engine.core.kernel_cache import is_usable, turns
 from levinscope.engine.core.source import source_digest
 
 Ints = NDArray[np.int64]
@@ -87,25 +87,41 @@ def _compile(function: F, args: tuple[Any, ...]) -> F:
         helper, inline = _unregistered.pop()
         register_jitable(inline=inline, forceinline=True, no_cfunc_wrapper=True, **OPTIONS)(helper)
 
-    def compiled(folder: Path | None) -> F:
-        # The folder is read as the dispatcher is made; the host program keeps its own setting.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
-        try:
-            dispatcher = numba.njit(nogil=True, cache=bool(folder), no_cfunc_wrapper=True, **OPTIONS)(function)
-        finally:
-            numba.config.CACHE_DIR = theirs
-        dispatcher.compile(tuple(map(numba.typeof, args)))
-        return dispatcher  # type: ignore[no-any-return]
-
+    signature = tuple(map(numba.typeof, args))
     # numba's cache does not tell kernels that check bounds from those that do not.
     folder = cache_folder() / "checked" if numba.config.BOUNDSCHECK else cache_folder()
+    if is_usable(folder):  # else numba falls back on a cache that can go stale
+        with turns.taken(folder, f"{function.__module__}.{function.__name__}"):
+            if dispatcher := _through_cache(function, signature, folder):
+                return dispatcher
+    uncached = _dispatcher(function, None)
+    uncached.compile(signature)
+    return uncached  # type: ignore[no-any-return]
+
+
+def _through_cache(function: F, signature: tuple[Any, ...], folder: Path) -> F | None:
+    """Loads the kernel, or compiles and stores it. None if that fails, whether by the cache's fault or by ours."""
+    with suppress(Exception):
+        dispatcher = _dispatcher(function, folder)
+        try:
+            dispatcher.compile(signature)
+        except Exception:  # a damaged file can raise anything
+            if not dispatcher.signatures:  # else it is compiled, and only storing it failed
+                dispatcher.recompile()  # empties this kernel's index
+                dispatcher.compile(signature)
+        return dispatcher  # type: ignore[no-any-return]
+    return None
+
+
+def _dispatcher(function: Callable[..., Any], folder: Path | None) -> Any:
+    import numba
+
+    # The folder is read as the dispatcher is made; the host program keeps its own setting.
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()  # else numba falls back on a cache that can go stale
-        return compiled(folder)
-    except Exception:  # a damaged cache can raise anything; a fault of ours raises again below
-        shutil.rmtree(folder, ignore_errors=True)
-        return compiled(None)
+        return numba.njit(nogil=True, cache=bool(folder), no_cfunc_wrapper=True, **OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = theirs
 
 
 @cache
