@@ -18,6 +18,7 @@ PARTS = (
     "commands",
     "limits",
     "window",
+    "compiling",
     "reach",
     "sequences",
 )
