@@ -20,6 +20,7 @@ class SteppedView(JobView[S, R], Generic[S, R, Step]):
 
     buttons = ("start", "crawl", "pause", "stop")
     stepping = False  # whether the steps are on show, and not the result
+    steps_taken = 0
 
     def __init__(self, method: Method[S, R], editors: Editors | None = None) -> None:
         super().__init__(method, editors)
@@ -56,7 +57,7 @@ class SteppedView(JobView[S, R], Generic[S, R, Step]):
                 self.complaint.say(error)
                 return
             self.complaint.say()
-            self.stepping = True
+            self.stepping, self.steps_taken = True, 0
             self.stepper.begin(self.steps(settings), paused=True)
         self._pacer.stop()
         self._take_step()
@@ -93,5 +94,6 @@ class SteppedView(JobView[S, R], Generic[S, R, Step]):
     def _take_step(self) -> None:
         if self.stepper.job and self.working:
             self.stepper.job.step()
+            self.steps_taken += 1
         else:
             self._pacer.stop()

@@ -6,6 +6,7 @@ from typing import Any
 
 from levinscope.app.frame import job_view
 from levinscope.app.frame.job_view import JobView
+from levinscope.app.frame.stepped_view import SteppedView
 from levinscope.app.frame.workspace import Workspace
 from levinscope.app.lessons.scenes import capture
 from levinscope.engine.core.errors import InputError
@@ -32,6 +33,8 @@ def captured(workspace: Workspace, lesson: Lesson, scene: Scene) -> tuple[Lesson
         state["clicks"] = "1"  # which starts the search
     if scene.state.get("view", "").lower() == state["view"].lower():
         state |= {name: scene.state[name] for name in OF_THE_SPEAKER if name in scene.state}
+    if isinstance(view, SteppedView) and view.stepping and view.steps_taken > 1:
+        state["clicks"] = str(view.steps_taken - 1)  # such a scene opens on the first step, and these lead to this one
     return lesson, replace(scene, state=state, document=taken.document)
 
 
@@ -48,8 +51,13 @@ def count_in(scene: Scene, name: str) -> int:
 
 
 def with_clicks(scene: Scene, clicks: int) -> Scene:
-    others = {name: text for name, text in scene.state.items() if name != "clicks"}
-    return replace(scene, state=others | ({"clicks": str(clicks)} if clicks else {}))
+    return with_setting(scene, "clicks", str(clicks or ""))
+
+
+def with_setting(scene: Scene, name: str, text: str) -> Scene:
+    """An empty text takes the setting away."""
+    others = {key: each for key, each in scene.state.items() if key != name}
+    return replace(scene, state=others | ({name: text} if text.strip() else {}))
 
 
 def _is_worth_keeping(view: JobView[Any, Any]) -> bool:

@@ -97,14 +97,14 @@ class Editing(QObject):
                 self._edit(lesson.inserting(self.index + 1, scene), self.index + 1, is_on_screen=True)
             else:
                 self._take_unsaved(lesson.inserting(0, scene))
-            self._spare_question()
+            self._settle()
             self.wanted.emit()
 
     def recapture(self) -> None:
         with self._refusing():
             lesson, scene = captured(self._workspace, self.lesson, self.scene)
             self._edit(lesson.replacing(self.index, scene), self.index, is_on_screen=True)
-            self._spare_question()
+            self._settle()
 
     @property
     def steps_taken(self) -> int:
@@ -156,11 +156,13 @@ class Editing(QObject):
         if not (is_on_screen or is_alike):
             self.play(place.scene)
 
-    def _spare_question(self) -> None:
-        """Work that has no file of its own is now kept with the lesson, and is asked about as part of that."""
-        view = self._workspace.view
-        if not view.path and "start" not in self.scene.state:
+    def _settle(self) -> None:
+        """After a capture. Work that has no file of its own is now kept, and asked about, as part of the lesson."""
+        view, start = self._workspace.view, self.scene.state.get("start")
+        if not (view.path or start):
             view.mark_saved()
+        if start == "slowly":
+            self.play(self.index)
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:

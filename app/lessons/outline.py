@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QPlainTextEdit, QSizePolicy, QSpinBox, QVBoxLayout, QWidget
 
 from levinscope.app.frame.workspace import Workspace
-from levinscope.app.lessons.capturing import count_in, with_clicks, without_spare_files
+from levinscope.app.lessons.capturing import count_in, with_clicks, with_setting, without_spare_files
 from levinscope.app.lessons.editing import Editing
 from levinscope.app.lessons.presenting import Presenting
 from levinscope.app.lessons.scene_list import SceneList
@@ -37,7 +37,6 @@ class Source(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.setUndoRedoEnabled(False)
         self.setObjectName("source")
-        self.setStyleSheet("#source { border: 1px solid palette(mid); border-radius: 3px }")
         self.setMinimumHeight(30)
 
     def text(self) -> str:
@@ -58,9 +57,8 @@ class Outline(QWidget):
         self.name, self.title = field("The lesson's title"), field("The scene's title", hint="The scene's title")
         self.text = Source("Text", "What the class reads: Markdown, with formulas such as $2^{-n}$")
         self.notes = Source("Notes", "Notes for the speaker, which are never projected")
-        self.clicks = QSpinBox(maximum=10**9, accessibleName="Clicks", toolTip="Steps before the page turns")
-        self.clicks.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.clicks.setMinimumWidth(64)
+        self.clicks = QSpinBox(maximum=10**6, accessibleName="Clicks", toolTip="Steps before the page turns")
+        self.also = field("Also", hint="More panels to present, such as Timeline")
         self.buttons = {
             text: button(text, partial(self._press, does), about)
             for text, does, about in (
@@ -126,13 +124,21 @@ class Outline(QWidget):
 
         order = row(*named("+ View", "+ Text"), None, *named("↑", "↓", "Delete"))
         self.head = Panel("Outline", self.name, self.scenes, order, tools=named("Save", "Undo", "Redo", "✕"))
-        words = Split(False, (self.text, 2), (self.notes, 1))
+        words = Split(False, (self.text, 200), (self.notes, 100))
         words.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         clicks = row(Label("Clicks"), self.clicks, *named("End here"), None)
-        scene = Panel("Scene", self.title, words, clicks, self.complaint, tools=named("Picture…", "Recapture"))
+        scene = Panel(
+            "Scene",
+            self.title,
+            words,
+            clicks,
+            row(Label("Also"), self.also),
+            self.complaint,
+            tools=named("Picture…", "Recapture"),
+        )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 4, 0, 0)
-        layout.addWidget(Split(False, (self.head, 240), (scene, 360)))
+        layout.addWidget(Split(False, (self.head, 220), (scene, 380)))
 
     def _connect(self) -> None:
         editing = self._editing
@@ -145,7 +151,8 @@ class Outline(QWidget):
         self.text.textChanged.connect(lambda: self._typed("text", self.text))
         self.notes.textChanged.connect(lambda: self._typed("notes", self.notes))
         self.clicks.valueChanged.connect(self._take_clicks)
-        for each in (self.name, self.title, self.text, self.notes, self.clicks):
+        self.also.textEdited.connect(self._take_also)
+        for each in (self.name, self.title, self.text, self.notes, self.clicks, self.also):
             each.installEventFilter(self)
         editing.wanted.connect(lambda: self._open(self.title))
         self._workspace.changed.connect(self._refresh)
@@ -179,7 +186,8 @@ class Outline(QWidget):
             ("End here", editing.steps_taken),
         ):
             self.buttons[text].setEnabled(bool(possible))
-        self.clicks.setEnabled(not editing.scene.is_text_alone)
+        for each in (self.clicks, self.also):
+            each.setEnabled(not editing.scene.is_text_alone)
         self.head.note.setText("unsaved" if draft.modified else draft.path.name if draft.path else "")
 
     def _fill(self) -> None:
@@ -188,14 +196,17 @@ class Outline(QWidget):
         self.scenes.show_scenes(lesson.scenes, self._editing.index)
         self.complaint.say()
         texts = {"name": lesson.title, "title": scene.title, "text": scene.text, "notes": scene.notes}
+        texts["also"] = scene.state.get("also", "")
         self._lengths = {name: len(text) for name, text in texts.items()}
-        fields: list[QLineEdit | Source] = [self.name, self.title, self.text, self.notes]
+        fields: list[QLineEdit | Source] = [self.name, self.title, self.text, self.notes, self.also]
         for each, text in zip(fields, texts.values(), strict=True):
             if each.text() != text:
                 with QSignalBlocker(each):
                     each.setText(text)
                 if isinstance(each, Source):
                     each.moveCursor(QTextCursor.MoveOperation.End)
+                elif not each.hasFocus():
+                    each.setCursorPosition(0)
         with QSignalBlocker(self.clicks):
             self.clicks.setValue(min(count_in(scene, "clicks"), self.clicks.maximum()))
 
@@ -210,6 +221,10 @@ class Outline(QWidget):
     def _take_clicks(self, clicks: int) -> None:
         editing = self._editing
         self._write(editing.lesson.replacing(editing.index, with_clicks(editing.scene, clicks)), "clicks")
+
+    def _take_also(self, titles: str) -> None:
+        editing = self._editing
+        self._write(editing.lesson.replacing(editing.index, with_setting(editing.scene, "also", titles)), "also")
 
     def _write(self, lesson: Lesson, run: str | tuple[str, int] | None = None) -> None:
         """The fields keep what was typed, such as a space at the end, which the lesson drops."""

@@ -56,6 +56,11 @@ def capture(workspace: Workspace, title: str, text: str) -> Scene:
     return Scene(title, text, state | {"start": start})
 
 
+def panels_in(scene: Scene) -> list[str]:
+    """The titles that its `also` lists, in lower case."""
+    return [title.strip().lower() for title in scene.state.get("also", "").split(",")]
+
+
 def play(
     workspace: Workspace,
     files: Files,

@@ -24,16 +24,16 @@ class SpeakerWindow(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self._teaching, self._began = teaching, time.monotonic()
         self._shown: tuple[Lesson | None, int] = None, -1
-        self.notes, self.coming = RichText("Notes", 22, 15), RichText("The next scene's text", 15, 10)
+        self.notes, self.coming = RichText("Notes", 24, 15), RichText("The next scene's text", 15, 10)
         self.clicks, self.clock, self.elapsed = Label(), Label(), Label()
         self.now, self.next = Panel("", self.notes), Panel("", self.coming)
         for panel in (self.now, self.next):
-            panel.title.setWordWrap(True)
+            panel.title.setMinimumWidth(1)  # so that a long title cannot widen the window
         self.swap = button("Swap screens", name="Project on this screen, and keep the notes on the other")
         self.restart = button("From 0:00", self.start_clock, "Count the time from now")
         layout = QVBoxLayout(self)
         layout.addWidget(row(self.clicks, None, self.elapsed, self.restart, None, self.clock))
-        layout.addWidget(Split(True, (self.now, 3), (self.next, 2)), 1)
+        layout.addWidget(Split(True, (self.now, 600), (self.next, 400)), 1)
         turns = (button(text, lambda way=way: teaching.click(way)) for text, way in (("◀ Back", -1), ("Onward ▶", 1)))
         layout.addWidget(row(*turns, None, self.swap))
         for label in (self.clicks, self.clock, self.elapsed):
@@ -52,7 +52,7 @@ class SpeakerWindow(QWidget):
         teaching = self._teaching
         lesson, index, left = teaching.lesson, teaching.index, teaching.clicks_left
         is_last = not lesson or index + 1 == len(lesson.scenes)
-        self.clicks.setText(f"{counted(left, 'click')} left" if left else "The end" if is_last else "Next: new scene")
+        self.clicks.setText(f"{counted(left, 'click')} left" if left else "The end" if is_last else "No clicks left")
         if lesson and (self._shown[0] is not lesson or self._shown[1] != index):
             self._shown, scene = (lesson, index), lesson.scenes[index]
             self.now.title.setText(scene.title)

@@ -105,7 +105,7 @@ class Teaching(Panel):
         self.complaint.say()
         self._stop_its_search()
         earlier_jobs = [view.job for view in self._workspace.views.values() if isinstance(view, JobView)]
-        self._presenting.also = [title.strip().lower() for title in scene.state.get("also", "").split(",")]
+        self._presenting.also = scenes.panels_in(scene)
         try:
             if scene.is_text_alone:
                 if self._workspace.transport:
@@ -138,6 +138,7 @@ class Teaching(Panel):
     def take(self, lesson: Lesson, index: int, from_its_start: bool = False) -> None:
         """Goes on with an edited lesson, and leaves the view as it is. `redraw` shows the new text."""
         self.lesson, self.index, self._clicks = lesson, index, count_in(lesson.scenes[index], "clicks")
+        self._presenting.also = scenes.panels_in(lesson.scenes[index])
         self._clicked = 0 if from_its_start else min(self._clicked, self._clicks)
 
     def redraw(self) -> None:
@@ -167,7 +168,8 @@ class Teaching(Panel):
         if self.text.problems and not self.complaint.text():
             self._complain(scene, "; ".join(self.text.problems[:3]))
         self.is_slide = scene.is_text_alone
-        self.window().installEventFilter(self)
+        for around in (self.window(), self.parentWidget() or self):
+            around.installEventFilter(self)
         self._arrange()
         self.previous.setEnabled(self.index > 0)
         self.next.setEnabled(self.index + 1 < count)
@@ -190,14 +192,15 @@ class Teaching(Panel):
     def _arrange(self) -> None:
         """As a strip above the view, or as a slide in its place."""
         window, slide = self.window(), self.is_slide
+        width = (self.parentWidget() or window).width()  # the outline may stand beside it
         for tool in self._tools:
             tool.setVisible(not self._presenting.on)
         if self._workspace.isHidden() != slide and self._workspace.parentWidget():
             self._workspace.setHidden(slide)
-        side, top = (window.width() // 22, window.height() // 30) if slide else (10, 7)
-        title_size = max(look.px(15), min(window.width() // 31, window.height() // 17) if slide else 0)
+        side, top = (width // 22, window.height() // 30) if slide else (10, 7)
+        title_size = max(look.px(15), min(width // 31, window.height() // 17) if slide else 0)
         self.title.setStyleSheet(f"font-size: {title_size}px")
-        self.title.setWordWrap(self.title.fontMetrics().horizontalAdvance(self.title.text()) > window.width() * 0.55)
+        self.title.setWordWrap(self.title.fontMetrics().horizontalAdvance(self.title.text()) > width * 0.55)
         if layout := self.layout():
             layout.setContentsMargins(side, top, side, top)
             layout.setSpacing(window.height() // 40 if slide else 5)

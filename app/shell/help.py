@@ -62,8 +62,8 @@ class Glossary(HelpWindow):
         self.terms.setAccessibleName("Terms")
         self.text = RichText("Meaning", 17, 13)
         self.meaning = Panel("", self.text)
-        self.meaning.title.setWordWrap(True)
-        super().__init__(parent, "Glossary", self.wanted, Split(True, (self.terms, 1), (self.meaning, 2)))
+        self.meaning.title.setMinimumWidth(1)
+        super().__init__(parent, "Glossary", self.wanted, Split(True, (self.terms, 300), (self.meaning, 600)))
         self._entries = [(part, *entry) for part, entries in glossary().items() for entry in entries.items()]
         self._listed = self._entries
         self.wanted.textChanged.connect(self._list)
@@ -94,7 +94,7 @@ class Primitives(HelpWindow):
         self.table = RecordTable(
             "Primitives",
             Column[Primitive]("Code", lambda primitive: shown.opcodes[primitive.name]),
-            words("Instruction", lambda primitive: primitive.heading),
+            words("Instruction", lambda primitive: primitive.heading, 130),
             words("Does", lambda primitive: primitive.definition),
             words("Operands", _operands),
         )

@@ -122,8 +122,9 @@ def _style_sheet(c: Colours, look: Look) -> str:
     QToolButton#page {{ border: none; border-radius: 0; border-bottom: 2px solid transparent; background: {c.paper};
         padding: {px(5)}px {px(3)}px; }}
     QToolButton#page:checked {{ border-bottom-color: {c.read}; }}
-    QLineEdit {{ border: 1px solid {c.line}; border-radius: {px(3)}px; padding: {px(2)}px; background: {c.paper}; }}
-    QLineEdit:focus {{ border-color: {c.read}; }}
+    QLineEdit, #source {{
+        border: 1px solid {c.line}; border-radius: {px(3)}px; padding: {px(2)}px; background: {c.paper}; }}
+    QLineEdit:focus, #source:focus {{ border-color: {c.read}; }}
     QLineEdit#large {{ font-size: {px(22)}px; padding: {px(3)}px {px(6)}px; border-radius: {px(5)}px; }}
     QToolButton#page:focus, QToolButton:focus, QPushButton:focus, QToolButton#tab:focus, QToolButton#primary:focus {{
         border: 1px dashed {c.ink}; }}

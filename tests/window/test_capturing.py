@@ -79,6 +79,15 @@ def test_every_view_plays_elsewhere_after_its_files_are_gone(user, tmp_path, mon
         user.keys("Ctrl+PgDown")
 
 
+def test_the_steps_that_a_search_was_taken_become_the_scenes_clicks(user):
+    user.press("Search")
+    user.press("crawl", 4)
+    user.keys("Ctrl+Shift+A")
+    assert user.shell.teaching.clicks_left == 3 and user.view.steps_taken == 1
+    user.keys("PgDown", "PgDown", "PgDown", "PgDown")
+    assert user.view.steps_taken == 4
+
+
 def test_results_that_took_long_go_with_the_lesson(user, tmp_path, monkeypatch):
     view = user.shell.workspace.switch_to("Levin")
     view.start_with({name: str(value) for name, value in quick_settings(view.method).items()})

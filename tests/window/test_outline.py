@@ -91,6 +91,7 @@ def test_every_edit_is_undone_and_redone(user, path):
         lambda: user.type(outline.text, " and more words ", replace=False),
         lambda: user.type(outline.notes, "A note"),
         lambda: user.type(outline.name, "!", replace=False),
+        lambda: user.type(outline.also, "Timeline"),
         lambda: (outline.clicks.setFocus(), user.keys("Up")),
         lambda: (user.press("step", 4), press(user, "Recapture")),
         lambda: press(user, "+ View"),
@@ -101,7 +102,7 @@ def test_every_edit_is_undone_and_redone(user, path):
         lessons.append(teaching.lesson)
     changed = teaching.lesson.scenes[1]
     assert titles(user) == "CBMachine" and (changed.text, changed.notes) == ("b and more words", "A note")
-    assert (changed.state["step"], changed.state["clicks"]) == ("4", "3")
+    assert (changed.state["step"], changed.state["clicks"], changed.state["also"]) == ("4", "3", "Timeline")
     for keys, expected in (("Ctrl+Z", lessons[-2::-1]), ("Ctrl+Y", lessons[1:])):
         for lesson in expected:
             outline.text.setFocus()

@@ -52,7 +52,7 @@ class Rehearsal:
     def play(self, scene: Scene, size: QSize) -> bool:
         """False if there is nothing to draw. A search runs to its result, unless the scene steps through it."""
         self._window.setFixedSize(size)
-        self._presenting.also = [title.strip().lower() for title in scene.state.get("also", "").split(",")]
+        self._presenting.also = scenes.panels_in(scene)
         self.remark, self._deadline, faults = "", working_time() + self._seconds, list[object]()
         for view in self._workspace.views.values():
             view.mark_saved()  # nobody is there to be asked
