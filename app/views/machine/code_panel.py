@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 from levinscope.app.frame.readable_codes import ReadableCodes
 from levinscope.app.ui.picture import Sketch
 from levinscope.app.ui.theme import look
-from levinscope.app.ui.widgets import Label, Panel
+from levinscope.app.ui.widgets import Label, Panel, is_presented
 from levinscope.app.views.machine.highlighter import PythonHighlighter
 from levinscope.engine.debugger.program import ProgramDebugger
 from levinscope.engine.machine.readable.code import ReadableCode
 
 POINTER = 10  # its width, before zooming
+PRESENTED_SIZE = 17  # of the code
 PATIENCE = 0.03  # seconds, so that the code of a small program does not flicker as one types
 NO_PROGRAM = ReadableCode(None)
 
@@ -35,7 +36,9 @@ class CodeText(QPlainTextEdit):
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
         self.setPlainText(text)
         self.document().setDocumentMargin(look.px(POINTER + 1))
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setStyleSheet(f"#code {{ font-size: {look.px(PRESENTED_SIZE)}px }}" if is_presented(self) else "")
+        if not is_presented(self):  # an audience cannot scroll
+            self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
 
     def show_lines(self, shading: dict[int, str], upcoming: int | None) -> None:
         """`shading` has a colour for some lines."""
@@ -75,7 +78,7 @@ class CodePanel(Panel):
         self.codes = ReadableCodes(self, 1)
         self.codes.arrived.connect(self.refresh)
         self._on_show: ReadableCode | None = None
-        look.changed.connect(self._restyle)
+        look.changed.connect(self.restyle)
 
     @property
     def code(self) -> ReadableCode:
@@ -103,6 +106,6 @@ class CodePanel(Panel):
         self.reason.setText(code.reason)
         self.reason.setVisible(code.code is None and bool(code.reason))
 
-    def _restyle(self) -> None:
+    def restyle(self) -> None:
         self._on_show = None
         self.refresh()

@@ -249,7 +249,8 @@ class Tapes(Picture):
                 ("program tape, read-only", self._listed),
             ):
                 if rects := [layout.cells[address] for address in tape]:
-                    middle = QPointF((rects[0].left() + rects[-1].right()) / 2, rects[0].bottom() + 47)
+                    x = max((rects[0].left() + rects[-1].right()) / 2, text_width(caption, 11) / 2 + 1)
+                    middle = QPointF(x, rects[0].bottom() + 47)
                     sketch.text(around(middle, 200, 14), caption, c.faint, 11)
 
     def _draw_pointer(self, sketch: Sketch, moment: Moment, layout: TapeLayout, taken: list[QRectF]) -> None:

@@ -131,9 +131,12 @@ class MachineView(DebuggerView):
     def shown_off(self) -> list[QWidget]:
         return [self.stage, self.output]
 
+    def present(self, on: bool) -> None:
+        self.code.restyle()
+
     def stage_shares(self) -> dict[QWidget, int]:
-        beside = {self._source: 31, self.code: 31, self.definition: 12, self.own.panel: 70}
         output = 30 if self.output.way.word == BARS else 56
+        beside = {self._source: 16 + output // 2, self.code: 28 + output // 2, self.definition: 12, self.own.panel: 80}
         return {self.stage: 58, self.output: output, self._net: 26, self._timeline: 24, **beside}
 
     def status(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from levinscope.app.ui.widgets import Panel, Split, ask, button
+from levinscope.app.ui.widgets import Panel, Split, ask, button, is_presented
 from levinscope.app.views.machine.complaint import ClickableComplaint
 from levinscope.app.views.machine.editor import Editor
 from levinscope.app.views.machine.settings import ask_settings
@@ -67,9 +67,15 @@ class Column(Split):
         self.weights.show_moment(moment, None)
         ran, upcoming = (moment.ran, moment.next) if moment else (None, None)
         self.editor.show_pointer(ran.cells if ran else range(0), upcoming.cells if upcoming else range(0))
-        ended = f"ended at step {moment.state.now.steps:,} · " if moment and not moment.next else ""
-        self.stage.note.setText(f"{ended}{self.side.program.machine}")
+        self.write_note()
         self.output.note.setText(f"{int(moment.state.touched.sum()):,} written" if moment else "")
+
+    def write_note(self) -> None:
+        """An audience gets the program's length in place of the machine's settings."""
+        moment = self.side.debugger.moment
+        ended = f"ended at step {moment.state.now.steps:,} · " if moment and not moment.next else ""
+        about = counted(len(moment.run.cells), "cell") if moment and is_presented(self) else self.side.program.machine
+        self.stage.note.setText(f"{ended}{about}")
 
     def mark(self, differing: int | None) -> None:
         self.weights.differing = differing

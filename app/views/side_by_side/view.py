@@ -126,6 +126,8 @@ class SideBySideView(DebuggerView):
 
     def present(self, on: bool) -> None:
         self.sentence.enlarge(on)
+        for column in self.columns:
+            column.write_note()
 
     def stage_shares(self) -> dict[QWidget, int]:
         shares: dict[QWidget, int] = {self._verdict: 1, self._timeline: 50}
