@@ -6,16 +6,18 @@ PYTHONPATH=packaging uv run python -m projector LESSON FOLDER
 import argparse
 import math
 import os
-from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from levinscope.app.cli.export import start_qt
+from levinscope.app.lessons.presenting import THEMES
 from levinscope.app.shell.launch import application
 from levinscope.app.shell.window import Shell
-from levinscope.app.ui.theme import DARK, LIGHT, look
+from levinscope.app.ui.theme import look
 from levinscope.assets import examples
 from levinscope.engine.lessons import Lesson, open_lesson
 from projector.faults import faults_in
@@ -38,30 +40,20 @@ def save_sheets(pictures: list[QImage], stem: Path) -> None:
         sheet.save(f"{stem}-{first // ON_A_SHEET + 1}.png")
 
 
-def photograph(lesson: Lesson, arguments: argparse.Namespace) -> None:
-    """Each scene as its clicks leave it."""
-    hall, sheets = Hall(Shell(), arguments.seconds), defaultdict[str, list[QImage]](list)
-    looks = [(size, theme) for size in SIZES for theme in ("light", "dark")][: 1 if arguments.quick else None]
-    hall.shell.show()
-    for number, scene in enumerate(lesson.scenes, 1):
-        if arguments.scenes and number not in arguments.scenes:
-            continue
-        hall.present(SIZES[0])
+def photograph(hall: Hall, lesson: Lesson, numbers: Sequence[int], folder: Path, name: str) -> None:
+    """Each of those scenes as its clicks leave it."""
+    small = []
+    hall.shell.teaching.leave()
+    for number in numbers:
         hall.open(lesson, number - 1)
-        for _ in range(int(scene.state.get("clicks", "0"))):
+        for _ in range(int(lesson.scenes[number - 1].state.get("clicks", "0"))):
             hall.click()
-        for size, theme in looks:
-            if look.colours is not (colours := DARK if theme == "dark" else LIGHT):
-                look.apply(colours)
-            hall.present(size)
-            picture, name = hall.picture(), f"{size[1]}-{theme}"
-            picture.save(str(arguments.folder / f"{number:02}-{name}.png"))
-            for fault in faults_in(hall.shell) if theme == "light" else ():
-                print(f"scene {number}, {size[1]}: {fault}")
-            sheets[name].append(picture.scaled(WIDTH, HEIGHT, mode=Qt.TransformationMode.SmoothTransformation))
-    hall.shell.shut_down()
-    for name, pictures in sheets.items():
-        save_sheets(pictures, arguments.folder / f"sheet-{name}")
+        picture = hall.picture()
+        picture.save(str(folder / f"{number:02}-{name}.png"))
+        small.append(picture.scaled(WIDTH, HEIGHT, mode=Qt.TransformationMode.SmoothTransformation))
+        for fault in faults_in(hall.shell):
+            print(f"scene {number}, {name}: {fault}")
+    save_sheets(small, folder / f"sheet-{name}")
 
 
 def main() -> None:
@@ -75,7 +67,17 @@ def main() -> None:
     arguments.folder.mkdir(parents=True, exist_ok=True)
     start_qt()
     application()
-    photograph(open_lesson(examples("lessons").get(arguments.lesson, Path(arguments.lesson))), arguments)
+    lesson = open_lesson(examples("lessons").get(arguments.lesson, Path(arguments.lesson)))
+    numbers = range(1, len(lesson.scenes) + 1)
+    if not set(arguments.scenes or ()) <= set(numbers):
+        parser.error(f"the lesson has scenes 1 to {len(numbers)}")
+    hall = Hall(Shell(), arguments.seconds)
+    hall.shell.show()
+    for size, theme in list(product(SIZES, THEMES))[: 1 if arguments.quick else None]:
+        look.apply(THEMES[theme])
+        hall.present(size)
+        photograph(hall, lesson, arguments.scenes or numbers, arguments.folder, f"{size[1]}-{theme}")
+    hall.shell.shut_down()
 
 
 if __name__ == "__main__":

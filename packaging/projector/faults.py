@@ -40,7 +40,8 @@ def _faults(window: QWidget) -> Iterator[str]:
         if one.intersects(other):
             yield f"overlapping: {_named(first)} and {second.words!r}"
     for label in window.findChildren(QLabel):  # Qt does not even draw the lines that a label has no room for
-        if label.isVisible() and label.text() and label.heightForWidth(label.width()) > label.height() + slack:
+        shown = label.text() and not label.visibleRegion().isEmpty()
+        if shown and label.heightForWidth(label.width()) > label.height() + slack:
             yield f"clipped: {label.text()[:40]!r} has no room for all of its lines"
 
 

@@ -12,6 +12,7 @@ from levinscope.app.views.machine.tape_layout import TapeLayout
 from levinscope.engine.machine.moment import Access
 
 TAG = 12  # the size of an arrow's name
+LEAST = 11  # an instruction's name is shortened rather than drawn smaller
 ALONG = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82)  # the places for it
 
 
@@ -74,6 +75,6 @@ def draw_bracket(
         left, right, y = rects[0].left() + 2, rects[-1].right() - 2, rects[0].bottom() + drop
         sketch.line(QPointF(left, y), QPointF(right, y), colour or look.colours.line, 2)
         label = around(QPointF((left + right) / 2, y + 9), 260 if roomy else right - left + 4, 14)
-        if label.width() < 6.3 * len(name):
-            name = name[:3]
-        sketch.text(label, name, colour or look.colours.faint, label_size(rects[0]), bold=bool(colour))
+        fitting = (each for each in (name, name[:3]) if text_width(each, LEAST, bool(colour)) <= label.width())
+        words = name if roomy else next(fitting, "")
+        sketch.text(label, words, colour or look.colours.faint, label_size(rects[0]), bold=bool(colour))

@@ -72,7 +72,7 @@ class Column(Split):
 
     def write_note(self) -> None:
         """An audience gets the program's length in place of the machine's settings."""
-        moment = self.side.debugger.moment
+        moment = self.tapes.moment
         ended = f"ended at step {moment.state.now.steps:,} · " if moment and not moment.next else ""
         about = counted(len(moment.run.cells), "cell") if moment and is_presented(self) else self.side.program.machine
         self.stage.note.setText(f"{ended}{about}")
