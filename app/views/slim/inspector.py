@@ -8,7 +8,9 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from levinscope.app.ui.background import BackgroundJob
+from levinscope.app.ui.picture import text_width
 from levinscope.app.ui.tables import Records
+from levinscope.app.ui.theme import look
 from levinscope.app.ui.widgets import Label, Note, PlainTable, Switch, button, field, row
 from levinscope.app.views.slim.lists import Lists
 from levinscope.app.views.slim.painter import CURRENT, LIT, USED, Overlay
@@ -67,6 +69,7 @@ class Inspector(QWidget):
         self.other.textEdited.connect(self._type_other)
         self.table.clicked.connect(self._choose)
         self.table.activated.connect(self._go_to_first_use)
+        look.changed.connect(self._fit_heads)
         self.show_mode()
 
     def show_mode(self) -> None:
@@ -82,9 +85,12 @@ class Inspector(QWidget):
         header = self.table.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for column in range(1, len(self.model.columns)):
-            header.resizeSection(column, header.fontMetrics().horizontalAdvance(self.model.columns[column].head) + 14)
+        self._fit_heads()
         self._refresh()
+
+    def _fit_heads(self) -> None:
+        for index, column in enumerate(self.model.columns[1:], 1):
+            self.table.setColumnWidth(index, round(text_width(column.head, look.px(12))) + look.px(16))
 
     def show_moment(self, moment: Moment) -> None:
         before, self.moment = self.moment, moment

@@ -24,6 +24,7 @@ class LengthRow(QWidget):
         self.shorter = button("Find a shorter net", self.ask_for_shorter, "Search for a shorter net on its examples")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(12)
         layout.addWidget(self.bits)
         layout.addWidget(self.prices, 1)
         layout.addWidget(self.shorter)

@@ -124,7 +124,7 @@ class SlimView(DebuggerView):
         return [self.stage, self._examples] if self.net.world else [self.stage]
 
     def stage_shares(self) -> dict[QWidget, int]:
-        return {self.stage: 66, self._inspect: 34, self._examples: 34, self.rasters: 36}
+        return {self.stage: 66, self._inspect: 42, self._examples: 46, self.rasters: 36}
 
     def present(self, on: bool) -> None:
         self.length.shorter.setVisible(not on)

@@ -74,16 +74,17 @@ def sharing(settings: SearchSettings, singly: bool) -> Work[Sharing]:
     for tried, following in pairwise(chain(candidates(settings), [None])):
         assert tried
         fate, program = fate_of(tried), tried.program
-        if firsts.setdefault((fate, len(program)), program) == program or program in histories:
+        if firsts.setdefault((fate, len(program)), program) == program or program in histories or singly:
             histories[program] = (*histories.get(program, ()), tried)
         runs[tried.phase] = runs.get(tried.phase, 0) + (fate is not Fate.ASKS)
         fit, unshown = fit + (fate is Fate.FITS), unshown + 1
         latest.append(tried)
         ends_phase = following is None or following.phase != tried.phase
         if singly or ends_phase or unshown >= MOST_AT_ONCE:
-            chosen = [histories.get(program, (tried,))] * singly + _telling(list(histories.values()), tried.phase)
+            telling = _telling([histories[first] for first in dict.fromkeys(firsts.values())], tried.phase)
+            chosen = [histories[program], *telling] if singly else telling
             followed = list({history[0].program: history for history in chosen}.values())[:MOST_FOLLOWED]
-            followed.sort(key=lambda history: len(history[0].program))
+            followed.sort(key=lambda history: (len(history[0].program), history[0].program))
             latest, unshown = latest[-MOST_LISTED:], 0
             yield Sharing(settings, tuple(latest), tuple(followed), dict(runs), fit, ends_phase, singly)
 
