@@ -10,7 +10,7 @@ import numpy as np
 
 from levinscope.engine.core.jit import Flags, Ints
 from levinscope.engine.core.replay import Replay, told_forks
-from levinscope.engine.core.text import plain, signed
+from levinscope.engine.core.text import counted, plain, signed
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.episode import Circuit, Episode, Status
 from levinscope.engine.slim.forcing import Forced, ForkedEpisode, deed, forced_by_step
@@ -34,6 +34,10 @@ class Moment:
     answer: list[int]
     sentence: str
     forced: Forced  # in the step that has just ended
+
+    @property
+    def time_told(self) -> str:
+        return f"time {signed(self.time)} = {counted(self.step, 'step')} + {signed(self.time - self.step)} wire"
 
 
 class ToldStep(NamedTuple):

@@ -27,6 +27,9 @@ class Editing(QObject):
     def __init__(self, debugger: NetDebugger, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._debugger, self._canvas = debugger, canvas
+        canvas.activated.connect(lambda place: self.change() if debugger.selection else self.add_neuron(place))
+        canvas.dragged.connect(self.move)
+        canvas.joined.connect(self.join)
 
     def apply(self, net: Net) -> None:
         self._debugger.edit(net)

@@ -25,7 +25,7 @@ class Frame:
         extent = np.ptp(points, axis=0)
         extent = np.maximum(extent, max(extent.max() / 6, 1e-9) if extent.any() else 6)
         radius = min(LARGEST_RADIUS, area.height() / 11, math.sqrt(room.prod() / len(points)) / 3)
-        border = [2 * LARGEST_IN_ROWS + 8, 64] if in_rows else [4 * radius + 8, 2.4 * radius + 34]
+        border = [2 * LARGEST_IN_ROWS + 8, 64] if in_rows else [4 * radius + 8, 2.3 * radius + 48]
         scale = np.maximum(room - border, 20) / extent
         self.scale = (scale if in_rows else np.minimum(scale, MOST_STRETCH * scale.min())) * zoom
         middle = (points.min(axis=0) + points.max(axis=0)) / 2

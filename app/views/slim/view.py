@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QWidget
 
+from levinscope.app.frame.staging import BUTTONS
 from levinscope.app.frame.transport import THE_END, Transport
 from levinscope.app.frame.view import DebuggerView
 from levinscope.app.ui.background import BackgroundJob
@@ -21,7 +22,7 @@ from levinscope.app.views.slim.what_if import WhatIf
 from levinscope.app.views.slim.world import WorldPicture
 from levinscope.assets import examples
 from levinscope.engine.core.errors import InputError
-from levinscope.engine.core.text import counted, integer, signed
+from levinscope.engine.core.text import integer
 from levinscope.engine.debugger.net import NetDebugger
 from levinscope.engine.documents import Document, open_document
 from levinscope.engine.slim.edits import BLANK
@@ -62,9 +63,10 @@ class SlimView(DebuggerView):
         tools = [self.only_trace, button("Fit", self.canvas.fit), button("Settings…", self.edit_settings)]
         self.stage = Panel("Net", self.canvas, self.complaint, self.length, tools=[self.what_if.tools, *tools])
         remove = button("Remove", self.table.remove, "Remove the selected example")
-        self._typing = row(Label("Inputs"), self.inputs, self.add_example, remove)
+        self._captions = Label("Inputs"), Label("Seed")
+        self._typing = row(self._captions[0], self.inputs, self.add_example, remove)
         self.next_seed = button("Next", lambda: self._choose_seed(str(self.net.world_seed + 1)), "Run the next episode")
-        self._seeding = row(Label("Seed"), self.seed, self.next_seed)
+        self._seeding = row(self._captions[1], self.seed, self.next_seed)
         self._examples = Panel("Examples", self.table, self.world, self._typing, self.table_row, self._seeding)
         self._inspect = Panel("Inspect", self.inspector, tools=[self.inspector.mode])
         right = Split(False, (self._inspect, 250), (self._examples, 240))
@@ -91,12 +93,7 @@ class SlimView(DebuggerView):
         self.editing.picked.connect(self.select)
         self.editing.inputs_chosen.connect(self.choose_inputs)
         self.canvas.picked.connect(self.select)
-        self.canvas.activated.connect(
-            lambda at: self.editing.change() if self.selection else self.editing.add_neuron(at)
-        )
         self.canvas.menu_asked.connect(self._menu)
-        self.canvas.dragged.connect(self.editing.move)
-        self.canvas.joined.connect(self.editing.join)
         self.inspector.wire_chosen.connect(lambda wire: self.select(None, wire))
         self.inspector.overlay_changed.connect(self._show_marks)
         self.inspector.seek.connect(self.transport.seek)
@@ -127,7 +124,10 @@ class SlimView(DebuggerView):
         return {self.stage: 66, self._inspect: 42, self._examples: 46, self.rasters: 36}
 
     def present(self, on: bool) -> None:
-        self.length.shorter.setVisible(not on)
+        has_buttons = not on or BUTTONS in self.also
+        self.length.setVisible(has_buttons or "length" in self.also)
+        for part in (self.length.shorter, *self._captions, self.inspector.caption):
+            part.setVisible(has_buttons)
         self.timeline.refresh()
         self.canvas.restyle()
 
@@ -291,7 +291,5 @@ class SlimView(DebuggerView):
         self.canvas.update()
 
     def _show_position(self) -> None:
-        step, time = self.moment.step, self.moment.time
-        split = f"time {signed(time)} = {counted(step, 'step')} + {signed(time - step)} wire"
-        self.stage.note.setText(f"{self.transport.position('instruction')} · {split}")
+        self.stage.note.setText(f"{self.transport.position('instruction')} · {self.moment.time_told}")
         self.changed.emit()
