@@ -251,7 +251,7 @@ class Editing(QObject):
         """One of Levinscope's own lessons gets no file, and so is edited as a copy."""
         lesson, path = self._teaching.lesson, self._teaching.path
         is_own = path and not path.resolve().is_relative_to(FOLDER.resolve())
-        self.draft = lesson and Draft(lesson, path if is_own else None, version)
+        self.draft = Draft(lesson, path if is_own else None, version) if lesson else None
         self._workspace.changed.emit()
 
 

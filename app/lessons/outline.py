@@ -57,7 +57,9 @@ class Outline(QWidget):
         self.name, self.title = field("The lesson's title"), field("The scene's title", hint="The scene's title")
         self.text = Source("Text", "What the class reads: Markdown, with formulas such as $2^{-n}$")
         self.notes = Source("Notes", "Notes for the speaker, which are never projected")
-        self.clicks = QSpinBox(maximum=10**6, accessibleName="Clicks", toolTip="Steps before the page turns")
+        self.clicks = QSpinBox(maximum=10**6)
+        self.clicks.setAccessibleName("Clicks")
+        self.clicks.setToolTip("The steps that the clicker takes before it turns the page")
         self.also = field("Also", hint="More panels to present, such as Timeline")
         self.buttons = {
             text: button(text, partial(self._press, does), about)

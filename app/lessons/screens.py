@@ -24,7 +24,7 @@ class Screens(QObject):
         self.keys: Sequence[QAction] = ()  # the commands that work in the speaker's window too
         self.speaker: SpeakerWindow | None = None
         self._own: QScreen | None = None  # the speaker's screen, for as long as this presentation has one
-        self._home: QByteArray | None = None  # where the window was, before it went to the projector
+        self._home, self._has_moved = QByteArray(), False  # where the window was, and whether it went to a projector
         self._was_presenting = False
         workspace.changed.connect(self._follow)
         app = QApplication.instance()
@@ -40,32 +40,20 @@ class Screens(QObject):
             self.toggle()
 
     def toggle(self) -> None:
-        """Starts or stops presenting. A lesson goes to a screen that is not the speaker's, if there is one."""
-        window = self._window
         if self._presenting.on:
             self._presenting.toggle()
-            if self._home is not None:
-                window.restoreGeometry(self._home)
-            self._home = None
-            return
-        own = _speakers_screen()
-        others = [screen for screen in (window.screen(), *QApplication.screens()) if _are_apart(screen, own)]
-        self._home = None
-        if self._teaching.lesson and others and others[0] is not window.screen():
-            self._home = window.saveGeometry()
-            _put(window, others[0])
-        self._presenting.toggle()
-        if self._teaching.lesson and others:
-            self._own = own
-            self.show_notes()
-            window.activateWindow()
+            if self._has_moved:
+                self._window.restoreGeometry(self._home)
+        else:
+            self._home, self._has_moved = self._window.saveGeometry(), False
+            self._present()
 
     def swap(self) -> None:
         """The choice holds for later presentations too."""
         if self._presenting.on and self._own:
             preferences().setValue("speakers_screen", self._window.screen().name())
-            self.toggle()
-            self.toggle()
+            self._presenting.toggle()
+            self._present()
 
     def show_notes(self) -> None:
         if not self.speaker:
@@ -94,6 +82,20 @@ class Screens(QObject):
             is_seen = self._presenting.on and self.speaker.geometry().intersects(self._window.screen().geometry())
             self.speaker.notes.setVisible(not is_seen)
         return False
+
+    def _present(self) -> None:
+        """A lesson goes to a screen that is not the speaker's, if there is one."""
+        window, own = self._window, _speakers_screen()
+        others = (screen for screen in (window.screen(), *QApplication.screens()) if _are_apart(screen, own))
+        projector = next(others, None) if self._teaching.lesson else None
+        if projector and projector is not window.screen():
+            self._has_moved = True
+            _put(window, projector)
+        self._presenting.toggle()
+        if projector:
+            self._own = own
+            self.show_notes()
+            window.activateWindow()
 
     def _follow(self) -> None:
         """The notes close as presenting starts and as it stops: a lone screen may be the projector, or mirror it."""

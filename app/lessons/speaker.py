@@ -1,6 +1,7 @@
 """The window that only the speaker sees: the notes, the next scene, the clicks that are left, and a clock."""
 
 import time
+from functools import partial
 
 from PySide6.QtCore import Qt, QTime, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -34,7 +35,7 @@ class SpeakerWindow(QWidget):
         layout = QVBoxLayout(self)
         layout.addWidget(row(self.clicks, None, self.elapsed, self.restart, None, self.clock))
         layout.addWidget(Split(True, (self.now, 600), (self.next, 400)), 1)
-        turns = (button(text, lambda way=way: teaching.click(way)) for text, way in (("◀ Back", -1), ("Onward ▶", 1)))
+        turns = (button(text, partial(teaching.click, way)) for text, way in (("◀ Back", -1), ("Onward ▶", 1)))
         layout.addWidget(row(*turns, None, self.swap))
         for label in (self.clicks, self.clock, self.elapsed):
             label.setStyleSheet("font-size: 30px; font-weight: bold")
