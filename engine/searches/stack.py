@@ -23,6 +23,7 @@ FRAME = record_type(
     "used",
     "written",
     "wrong",  # whether an example had failed for good
+    "verdict",  # on its weights; only the census fills this in
     "next_rank",  # the place in `Rules.by_rank` of the next opcode to try
     "child_length",
 )

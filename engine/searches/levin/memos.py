@@ -2,8 +2,8 @@
 
 Most programs of a phase end in a comparison that fills the tape, since it has the most operands to choose. If it is
 not taken, the program asks for more where there is no room, and is never counted. If it is taken, it is as good as
-a jump to its target, for as long as the cells that it compares are not written. A *memo* says how such a run ended
-without a fit. It holds for every sibling that
+a jump to its target, for as long as the cells that it compares are not written. A *memo* says how such a run ended.
+It holds for every sibling that
 
 - is taken too, and has the same target,
 - compares cells that the run did not write, and
@@ -14,10 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levinscope.engine.core.jit import Records, jitable, record_type
+from levinscope.engine.core.jit import Record, Records, jitable, record_type
 from levinscope.engine.machine import primitives as p
-from levinscope.engine.machine.step import Registers, Rules
+from levinscope.engine.machine.step import Rules
 from levinscope.engine.searches.laps import cell_bit
+from levinscope.engine.searches.levin.tally import Ending
 from levinscope.engine.searches.outcome import Footprint
 
 MOST_WORK_CELLS = 30  # a parent with more gets no memos
@@ -26,8 +27,9 @@ MEMO = record_type(
     "parent",  # the serial of the parent's frame; a memo with any other is stale
     "a",  # the first operand of the comparison that was run
     "changed",  # the set of work cells that the run wrote
-    "status",  # or `tally.ENDLESS`
+    "status",  # this and the next two are its `Ending`
     "steps",
+    "verdict",
 )
 
 
@@ -53,10 +55,11 @@ def new_memos(rules: Rules, phase: int) -> Memos:
 
 
 @jitable
-def remember(memos: Memos, parent: int, comparison: Comparison, end: Registers, footprint: Footprint) -> None:
-    """Keeps a memo of a run that did not fit, unless it could hold for no sibling."""
+def remember(memos: Memos, parent: Record, comparison: Comparison, ending: Ending, footprint: Footprint) -> None:
+    """Keeps a memo of a run, unless it could hold for no sibling."""
     a, b, target = comparison
-    if (footprint.saw_a and footprint.saw_b) or footprint.changed & (cell_bit(a) | cell_bit(b)):
+    saw_both, changed_either = footprint.saw_a and footprint.saw_b, footprint.changed & (cell_bit(a) | cell_bit(b))
+    if saw_both or changed_either or parent["used"] > MOST_WORK_CELLS:
         return
     if footprint.saw_a:
         memo = memos.saw_a[target]
@@ -64,19 +67,21 @@ def remember(memos: Memos, parent: int, comparison: Comparison, end: Registers, 
         memo = memos.saw_b[target, b]
     else:
         memo = memos.saw_neither[target]
-    memo["parent"], memo["a"], memo["changed"] = parent, a, footprint.changed
-    memo["status"], memo["steps"] = end.status, end.steps
+    memo["parent"], memo["a"], memo["changed"] = parent["serial"], a, footprint.changed
+    memo["status"], memo["steps"], memo["verdict"] = ending
 
 
 @jitable
-def recall(memos: Memos, parent: int, comparison: Comparison) -> tuple[int, int]:
-    """Gives the status and the steps that a comparison that is taken ends with, or RUNNING if no memo holds."""
-    a, b, target = comparison
+def recall(memos: Memos, parent: Record, comparison: Comparison) -> Ending:
+    """How a comparison that is taken ends. Its status is RUNNING if no memo holds."""
+    (a, b, target), serial = comparison, parent["serial"]
+    if parent["used"] > MOST_WORK_CELLS:
+        return Ending(p.RUNNING, 0, 0)
     memo = memos.saw_neither[target]
-    if memo["parent"] != parent:
+    if memo["parent"] != serial:
         memo = memos.saw_a[target]
-        if memo["parent"] != parent or memo["a"] != a:
+        if memo["parent"] != serial or memo["a"] != a:
             memo = memos.saw_b[target, b]
-    if memo["parent"] != parent or memo["changed"] & (cell_bit(a) | cell_bit(b)):
-        return p.RUNNING, 0
-    return memo["status"], memo["steps"]
+    if memo["parent"] != serial or memo["changed"] & (cell_bit(a) | cell_bit(b)):
+        return Ending(p.RUNNING, 0, 0)
+    return Ending(memo["status"], memo["steps"], memo["verdict"])

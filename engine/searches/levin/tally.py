@@ -1,5 +1,7 @@
 """What the census and the pruned search count in a chunk, and the fits that they list."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from levinscope.engine.core.jit import Ints, Record, Records, jitable
@@ -9,6 +11,7 @@ from levinscope.engine.searches.stack import copy
 from levinscope.engine.searches.tree import MAX_LENGTH
 
 ENDLESS = len(p.STATUSES)  # after the statuses, `endings` counts the time-outs that were proved endless
+MISSES, FITS, GENERALIZES = range(3)  # the verdicts on a run's weights
 
 TALLY = np.dtype(
     [
@@ -33,6 +36,24 @@ FIT = np.dtype(
         ("key", np.int64, MAX_LENGTH),  # in a pruned search, its `tree.order_key`
     ]
 )
+
+
+class Ending(NamedTuple):
+    """What a run adds to a census."""
+
+    status: int  # its place in `endings`; CONTINUE if it is not counted, and RUNNING if that is not known yet
+    steps: int
+    verdict: int
+
+
+@jitable
+def count_runs(tally: Record, ending: Ending, times: int) -> None:
+    tally["runs"] += times
+    tally["steps"] += times * ending.steps
+    tally["endings"][ending.status] += times
+    if ending.verdict != MISSES:
+        tally["fit"] += times
+        tally["generalize"] += times * (ending.verdict == GENERALIZES)
 
 
 @jitable
