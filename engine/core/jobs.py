@@ -97,45 +97,58 @@ def thread_count(threads: int | None) -> int:
 def in_order(chunks: Iterable[Iterator[T]], threads: int) -> Work[list[T]]:
     """Spreads chunks over threads, a slice at a time, and hands their pieces over as one thread would.
 
-    Each slice yields the pieces that it freed, which may be none. No slice starts between yields,
-    so whoever pauses this generator pauses every thread.
+    Each slice yields the pieces that it freed, which may be none. No slice is handed out between yields,
+    so whoever pauses this generator pauses every thread. A chunk that returns its last piece saves itself a turn.
     """
-    waiting = enumerate(chunks)
-    done: SimpleQueue[tuple[int, Iterator[T], T | Exception | None]] = SimpleQueue()
-    pieces: dict[int, deque[T | None]] = {}
+    return by_number(enumerate(chunks), threads)
+
+
+def by_number(chunks: Iterable[tuple[int, Iterator[T]]], threads: int) -> Work[list[T]]:
+    """The same, for chunks that are to start in another order. They are numbered from 0, in that of their pieces."""
+    waiting = iter(chunks)
+    done: SimpleQueue[tuple[int, Iterator[T] | None, T | Exception | None]] = SimpleQueue()
+    pieces: dict[int, list[T]] = {}
+    ended: set[int] = set()
     head = 0
 
-    def take_slice(index: int, chunk: Iterator[T]) -> None:
+    def take_slice(number: int, chunk: Iterator[T]) -> None:
         try:
-            done.put((index, chunk, next(chunk, None)))
+            done.put((number, chunk, next(chunk)))
+        except StopIteration as end:
+            done.put((number, None, end.value))
         except Exception as error:
-            done.put((index, chunk, error))
+            done.put((number, None, error))
 
     def start_chunk() -> None:
         if entry := next(waiting, None):
-            pieces[entry[0]] = deque()
+            pieces[entry[0]] = []
             pool.submit(take_slice, *entry)
 
-    with ThreadPoolExecutor(threads, "levinscope worker") as pool:
+    pool = ThreadPoolExecutor(threads, "levinscope worker")
+    try:
         for _ in range(2 * threads):  # one in reserve for each thread, so that none waits for us
             start_chunk()
         while pieces:
-            index, chunk, piece = done.get()
+            number, chunk, piece = done.get()
             if isinstance(piece, Exception):
                 raise piece
-            pieces[index].append(piece)
-            if piece is None:
+            if piece is not None:
+                pieces[number].append(piece)
+            if chunk is None:
+                ended.add(number)
                 start_chunk()
             else:
-                pool.submit(take_slice, index, chunk)
+                pool.submit(take_slice, number, chunk)
             freed = []
-            while pieces.get(head):
-                if (piece := pieces[head].popleft()) is None:
-                    del pieces[head]
-                    head += 1
-                else:
-                    freed.append(piece)
+            while head in ended:
+                ended.remove(head)
+                freed += pieces.pop(head)
+                head += 1
+            if head in pieces:
+                freed, pieces[head] = freed + pieces[head], []
             yield freed
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def for_seconds(

@@ -1,6 +1,6 @@
 """Repeating a measurement over several seeds, on every core."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import Protocol, TypeVar
 
@@ -42,10 +42,7 @@ def over_seeds(
     def slices(seed: int) -> Generator[object, None, None]:
         measured[seed] = yield from trial(seed)
 
-    def chunk(seed: int) -> Iterator[bool]:
-        return (True for _ in slices(seed))  # `in_order` takes a None for the end
-
-    with closing(in_order(map(chunk, seeds_of(settings)), threads)) as work:
+    with closing(in_order(map(slices, seeds_of(settings)), threads)) as work:
         for _ in work:
             yield shown
     return [measured[seed] for seed in seeds_of(settings)]

@@ -1,4 +1,4 @@
-"""How many cells a chunk leaves open. The searches' figures suit the built-in sets, and are scaled here for others."""
+"""How many cells a chunk leaves open. Prediction's figures suit the built-in sets, and are scaled here for others."""
 
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.sets import InstructionSet, built_in
@@ -8,14 +8,11 @@ LEEWAY = 16  # a chunk may be this many times the usual size before it is cut fu
 WORK_CELLS = 2  # as many as a usual parent has
 
 
-def scaled_tail(machine: Machine, longest: int, usual: int, by_family: bool = False) -> int:
-    """The tail that leaves about as much in a chunk as `usual` does with the built-in set that this one comes from.
-
-    With `by_family`, a family counts as one program, since a template runs it as one.
-    """
+def scaled_tail(machine: Machine, longest: int, usual: int) -> int:
+    """The tail that leaves about as much in a chunk as `usual` does with the built-in set that this one comes from."""
 
     def size(instructions: InstructionSet, tail: int) -> int:
-        return _programs(instructions, machine.work_tape, range(longest - tail, longest), by_family)
+        return _programs(instructions, machine.work_tape, range(longest - tail, longest))
 
     ours, tail = machine.instructions, usual
     if ours.is_built_in or usual >= longest:
@@ -28,7 +25,7 @@ def scaled_tail(machine: Machine, longest: int, usual: int, by_family: bool = Fa
     return tail
 
 
-def _programs(instructions: InstructionSet, work_tape: int, cells: range, by_family: bool) -> int:
+def _programs(instructions: InstructionSet, work_tape: int, cells: range) -> int:
     """In how many ways those cells, or the first few of them, can be filled, if only STOP ends a run."""
     can_grow = any(each.operands == "a" for each in instructions.primitives)
     used = min(work_tape, WORK_CELLS) * can_grow
@@ -36,5 +33,5 @@ def _programs(instructions: InstructionSet, work_tape: int, cells: range, by_fam
     ways = {cells.start: 1}
     for length in range(cells.start + 1, cells.stop + 1):
         families = [(int(row["size"]), int(p.choices(row, length, used, work_tape))) for row in rows]
-        ways[length] = sum(ways.get(length - size, 0) * (count > 0 if by_family else count) for size, count in families)
+        ways[length] = sum(ways.get(length - size, 0) * count for size, count in families)
     return sum(ways.values())

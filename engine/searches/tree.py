@@ -148,7 +148,7 @@ def stems(machine: Machine, longest: int, tail: int, mute: bool = False, after: 
                 yield from of_program(child)
 
     def of_program(program: Stem) -> Iterator[Stem]:
-        used = _work_cells_of_parent(machine, program, BRIEF_STEPS, mute) if longest - len(program) > tail else None
+        used = work_cells_of_parent(machine, program, BRIEF_STEPS, mute) if longest - len(program) > tail else None
         if used is None or not (families := list(opcodes(machine, program, used, longest))):
             yield program
         else:
@@ -191,11 +191,11 @@ def _parents_of(machine: Machine, stem: Stem, longest: int, mute: bool) -> list[
         if length == len(stem):
             return parents
         parent = stem[:length]
-        used = _work_cells_of_parent(machine, parent, SHORTEST_LIMIT, mute)
+        used = work_cells_of_parent(machine, parent, SHORTEST_LIMIT, mute)
     raise InputError(f"the saved search stopped at {list(stem)}, a place that this search does not pass")
 
 
-def _work_cells_of_parent(machine: Machine, program: Stem, steps: int, mute: bool) -> int | None:
+def work_cells_of_parent(machine: Machine, program: Stem, steps: int, mute: bool = False) -> int | None:
     """How many work cells a program has when it asks for more, or None if the tree cannot be cut below it."""
     if mute and _names_a_writer(machine, program):
         return None

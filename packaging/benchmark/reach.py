@@ -3,7 +3,7 @@
 import time
 
 from benchmark.timing import fresh_python, report
-from levinscope.engine.core.jobs import for_seconds
+from levinscope.engine.core.jobs import for_seconds, thread_count
 from levinscope.engine.searches.levin.chunks import Chunker
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 
@@ -31,7 +31,9 @@ def measure() -> None:
                 stem, longest, since = result.last_stem, max(longest, now - since), now
             if len(result.phases) > phases:
                 if (phases := len(result.phases)) >= 12:
-                    chunks = sum(1 for _ in Chunker(settings.task, settings.machine, prune).stems(phases))
+                    chunks = sum(
+                        1 for _ in Chunker(settings.task, settings.machine, prune).cuts(phases, (), thread_count(None))
+                    )
                     sizes = f"{chunks:,} chunks, at most {longest:.2f} s apart"
                     print(f"  length {phases} after {now - start:6.1f} s: {sizes}", flush=True)
                 longest = 0.0

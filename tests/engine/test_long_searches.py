@@ -21,6 +21,7 @@ from levinscope.engine.core.method import Resources
 from levinscope.engine.documents import document_text, read_document
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import task
+from levinscope.engine.searches.levin import cutting
 from levinscope.engine.searches.levin.chunks import Chunker
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 from levinscope.engine.searches.levin.walkthrough import candidates
@@ -76,10 +77,11 @@ def test_a_search_resumes_from_any_moment(prune):
 
 
 @pytest.mark.parametrize("prune", [False, True])
-@pytest.mark.parametrize(("before", "since"), [(2, 9), (9, 2), (4, 3)])
+@pytest.mark.parametrize(("before", "since"), [(100, 10**6), (10**4, 100), (1000, 300)])
 def test_a_search_resumes_though_its_chunks_are_cut_another_way(prune, before, since, monkeypatch):
-    def cut_with(tail):
-        monkeypatch.setattr(Chunker, "stems", lambda self, phase, after: stems(self.machine, phase, tail, after=after))
+    def cut_with(work):
+        monkeypatch.setattr(cutting, "SMALL_CHUNK", work)
+        monkeypatch.setattr(cutting, "LARGE_CHUNK", work)
 
     settings = LEVIN_SEARCH.read_settings({"target": "count", "max_length": 8, "prune": prune, "keep": 30})
     cut_with(before)

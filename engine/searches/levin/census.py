@@ -13,7 +13,16 @@ from levinscope.engine.searches.barren import ANYTHING, EARLY_ENDINGS, ENDINGS, 
 from levinscope.engine.searches.judge import Examples, generalizes
 from levinscope.engine.searches.levin.leaves import Leaves, count_foreseen, is_brisk
 from levinscope.engine.searches.levin.memos import Comparison, Memos, remember
-from levinscope.engine.searches.levin.tally import FITS, GENERALIZES, MISSES, Ending, count_runs, ending_of, is_new, list_fit
+from levinscope.engine.searches.levin.tally import (
+    FITS,
+    GENERALIZES,
+    MISSES,
+    Ending,
+    count_runs,
+    ending_of,
+    is_new,
+    list_fit,
+)
 from levinscope.engine.searches.outcome import NEVER, fits
 from levinscope.engine.searches.stack import Stack, next_child, odds_of_child, push, run_child
 from levinscope.engine.searches.tree import SHORTEST_LIMIT, Subtree, time_limit

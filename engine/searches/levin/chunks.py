@@ -10,9 +10,9 @@ from levinscope.engine.core.jit import Ints, Record, Records, new_record
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.step import Rules
 from levinscope.engine.machine.tasks import Task
-from levinscope.engine.searches.chunk_size import scaled_tail
 from levinscope.engine.searches.judge import Examples, examples_of
 from levinscope.engine.searches.levin.census import CensusSlice, walk_census
+from levinscope.engine.searches.levin.cutting import Cut, Cutter, estimates
 from levinscope.engine.searches.levin.memos import Memos, new_memos
 from levinscope.engine.searches.levin.pruned import PrunedSlice, PrunedWalk, walk_pruned
 from levinscope.engine.searches.levin.splits import new_splits
@@ -20,7 +20,7 @@ from levinscope.engine.searches.levin.tally import FIT, TALLY
 from levinscope.engine.searches.levin.template import new_template
 from levinscope.engine.searches.outcome import new_memory
 from levinscope.engine.searches.stack import Stack, new_stack, start_again
-from levinscope.engine.searches.tree import Stem, Subtree, stems
+from levinscope.engine.searches.tree import Stem, Subtree
 
 SLICE_EFFORT = 3_000_000  # about a hundredth of a second
 SLICE_FITS = 256
@@ -70,12 +70,9 @@ class Chunker:
     def _problem(self) -> tuple[Rules, Examples]:
         return self.machine.rules, examples_of(self.task)
 
-    def stems(self, phase: int, after: Stem = ()) -> Iterator[Stem]:
-        """Cuts enough chunks to share out, and none that takes more than a few seconds. Templates like long tails."""
-        roomy = self.machine.work_tape > 2
-        tail = min(phase - 4, 10 - roomy - (phase > 15)) if self.prune else max(4, min(phase - 5, 19 - roomy - phase))
-        tail = scaled_tail(self.machine, phase, tail if phase > 8 else phase, by_family=self.prune)
-        return stems(self.machine, phase, tail, after=after)
+    def cuts(self, phase: int, after: Stem, threads: int) -> Iterator[Cut]:
+        """With `after`, only those later than every program that begins with it, however it was cut."""
+        return Cutter(estimates(self.machine, self.prune), phase, after, threads).below((), 0)
 
     def slices(self, phase: int, stem: Stem, wanted: tuple[int, int]) -> Iterator[Piece | bool]:
         """Yields False after each slice of the work but the last, and then the piece.

@@ -15,6 +15,7 @@ from levinscope.engine.core.source import source_digest
 from levinscope.engine.searches.levin.chunks import Chunker, Piece
 
 Chunk = tuple[Any, ...]
+ShareOut = Callable[[Iterable[Chunk]], Work[list[Piece | bool]]]
 
 BATCH = 16  # most chunks take less time than Dask needs to place one
 AHEAD = 8  # batches for each thread of the cluster
@@ -24,7 +25,7 @@ SILENT_SECONDS = 30  # without an answer from a scheduler whose connection is st
 
 
 @contextmanager
-def on_cluster(address: str, chunker: Chunker) -> Iterator[Callable[[Iterable[Chunk]], Work[list[Piece | bool]]]]:
+def on_cluster(address: str, chunker: Chunker) -> Iterator[ShareOut]:
     client = _connect(address)
     try:
         cluster = Cluster(client, address, chunker)

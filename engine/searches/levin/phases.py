@@ -2,24 +2,27 @@
 
 import math
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, nullcontext
 from dataclasses import replace
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, count
 
-from levinscope.engine.core.jobs import Work, in_order
+from levinscope.engine.core.jobs import Work, by_number
 from levinscope.engine.core.method import Resources
 from levinscope.engine.machine.primitives import STATUSES, TIME_LIMIT
 from levinscope.engine.searches.levin.by_probability import steps_allowed
 from levinscope.engine.searches.levin.chunks import Chunker, Fit, Piece
-from levinscope.engine.searches.levin.cluster import on_cluster
+from levinscope.engine.searches.levin.cluster import ShareOut, on_cluster
+from levinscope.engine.searches.levin.cutting import LARGE_CHUNK, Cut
 from levinscope.engine.searches.levin.probability_chunks import ProbabilityChunker
 from levinscope.engine.searches.levin.results import Phase, SearchResult, SearchSettings, Solution, TimeOuts
 from levinscope.engine.searches.levin.tally import ENDLESS
 from levinscope.engine.searches.tree import Stem, is_listed, order_key, time_limit
 
 LANDMARK = 4  # progress is judged by how the first few cells of a stem fared before
+CLUSTER_THREADS = 64  # a cluster's phases are cut as for so many, since workers may join at any time
 
 
 def run_phases(start: SearchResult, resources: Resources) -> Work[SearchResult]:
@@ -36,45 +39,94 @@ def _with_endings(endings: dict[str, int], piece: Piece) -> dict[str, int]:
     counts = piece.endings[:ENDLESS]
     counts[TIME_LIMIT] += piece.endings[ENDLESS]
     named = zip(map(str, STATUSES), counts, strict=True)
-    return {name: total for name, count in named if (total := count + endings.get(name, 0))}
+    return {name: total for name, runs in named if (total := runs + endings.get(name, 0))}
 
 
 class _Phases:
     def __init__(self, start: SearchResult, resources: Resources) -> None:
         self.settings, self.resources, self._result = start.settings, resources, start
         self.chunker = _chunker(self.settings)
-        self._efforts: dict[int, Counter[Stem]] = {}
+        self._efforts: defaultdict[int, Counter[Stem]] = defaultdict(Counter)
+        self._last_stems: dict[int, Stem] = {}  # of each phase that has been cut to its end
+        self._gauge = lru_cache(1)(self._new_gauge)
 
     def run(self) -> Work[SearchResult]:
-        scheduler, settings = self.resources.scheduler, self.settings
+        scheduler = self.resources.scheduler
         if not scheduler:
             self.chunker.piece(0, (), (0, 0))  # compiles here, and not on a worker that a stop would wait for
-        with on_cluster(scheduler, self.chunker) if scheduler else nullcontext(self._on_threads) as share_out:
+        with on_cluster(scheduler, self.chunker) if scheduler else nullcontext() as cluster:
             yield self._result
-            for phase in range(len(self._result.phases) + 1, settings.last_phase + 1):
-                if settings.until_one_generalizes and self._result.phases and self._result.phases[-1].generalize:
-                    return
-                yield from self._phase(phase, share_out)
-                self._finish(phase)
+            if self._result.last_stem and not any(self.chunker.cuts(self._phase, self._result.last_stem, 1)):
+                self._finish(self._phase)  # it was saved after its last chunk
                 yield self._result
+            while phases := self._next_phases():
+                with closing(self._on_cluster(cluster, phases) if cluster else self._on_threads(phases)) as slices:
+                    for pieces in slices:
+                        yield from self._take(pieces)
 
-    def _on_threads(self, chunks: Iterable[tuple[int, Stem, tuple[int, int]]]) -> Work[list[Piece | bool]]:
-        return in_order((self.chunker.slices(*chunk) for chunk in chunks), self.resources.threads)
+    @property
+    def _phase(self) -> int:
+        """The one that is being merged."""
+        return len(self._result.phases) + 1
 
-    def _phase(self, phase: int, share_out: Callable[..., Work[list[Piece | bool]]]) -> Work[SearchResult]:
-        stems = self.chunker.stems(phase, after=self._result.last_stem)
-        efforts = self._efforts[phase] = Counter()
-        fraction_at = self._gauge(phase)
-        # What is wanted is read as each chunk starts. It may lag, which only lists more than is needed.
-        with closing(share_out((phase, stem, self._wanted()) for stem in stems)) as slices:
-            for pieces in slices:
-                for piece in pieces:
-                    if isinstance(piece, Piece):
-                        efforts[piece.stem[:LANDMARK]] += piece.effort
-                        self._merge(phase, piece, fraction_at(piece.stem))
-                yield self._result
+    def _next_phases(self) -> range:
+        """Those that are sure to be needed. Their chunks make one stream, so that no thread waits for a phase's end."""
+        settings, finished = self.settings, self._result.phases
+        phases = range(self._phase, settings.last_phase + 1)
+        if settings.until_one_generalizes:
+            return phases[: 0 if finished and finished[-1].generalize else 1]
+        return phases
 
-    def _gauge(self, phase: int) -> Callable[[Stem], float]:
+    def _on_threads(self, phases: range) -> Work[list[Piece | bool]]:
+        def slices(phase: int, stem: Stem) -> Generator[bool, None, Piece]:
+            # What is wanted is read as each chunk starts. It may lag, which only lists more than is needed.
+            work = self.chunker.slices(phase, stem, self._wanted())
+            while not isinstance(piece := next(work), Piece):
+                yield piece
+            return piece
+
+        threads = self.resources.threads
+        chunks = self._chunks(phases, threads, threads * LARGE_CHUNK if threads > 1 else 0)
+        return by_number(((number, slices(phase, stem)) for number, phase, stem in chunks), threads)
+
+    def _on_cluster(self, share_out: ShareOut, phases: range) -> Work[list[Piece | bool]]:
+        return share_out((phase, stem, self._wanted()) for _, phase, stem in self._chunks(phases, CLUSTER_THREADS, 0))
+
+    def _chunks(self, phases: range, threads: int, most_held: float) -> Iterator[tuple[int, int, Stem]]:
+        """The number, phase and stem of each chunk, in the order in which they are to start.
+
+        That is the tree's, but for the last third of a phase, or `most_held` work if that is less. There the largest
+        start first, so that the threads finish together.
+        """
+        numbers, resumed_after = count(), {self._phase: self._result.last_stem}
+        for phase in phases:
+            held, held_work, started_work = deque[tuple[int, Cut]](), 0.0, 0.0
+            for cut in self.chunker.cuts(phase, resumed_after.get(phase, ()), threads):
+                held.append((next(numbers), cut))
+                held_work += cut.work
+                while len(held) > 1 and held_work - held[0][1].work >= min(started_work / 2, most_held):
+                    number, (stem, work) = held.popleft()
+                    held_work, started_work = held_work - work, started_work + work
+                    yield number, phase, stem
+            self._last_stems[phase] = held[-1][1].stem
+            for number, cut in sorted(held, key=lambda each: -each[1].work * (most_held > 0)):
+                yield number, phase, cut.stem
+
+    def _take(self, pieces: list[Piece | bool]) -> Work[SearchResult]:
+        """Yields at the end of each phase, and at least once."""
+        shown = None
+        for piece in pieces:
+            if isinstance(piece, Piece):
+                phase = self._phase
+                self._efforts[phase][piece.stem[:LANDMARK]] += piece.effort
+                self._merge(phase, piece, self._gauge(phase)(piece.stem))
+                if piece.stem == self._last_stems.get(phase):
+                    self._finish(phase)
+                    yield (shown := self._result)
+        if shown is not self._result:
+            yield self._result
+
+    def _new_gauge(self, phase: int) -> Callable[[Stem], float]:
         """How much of the phase is done after a stem, going by the phase two back: odd and even ones differ."""
         known = self._efforts.get(phase - 2) or self._efforts.get(phase - 1) or Counter()
         marks = [order_key(self.settings.machine, stem) for stem in known]

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jit import new_record
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.run import Run
@@ -21,6 +20,7 @@ from levinscope.engine.searches.levin.by_probability import (
     walk_by_probability,
 )
 from levinscope.engine.searches.levin.chunks import SLICE_EFFORT, SLICE_FITS, Chunker, Fit, Piece
+from levinscope.engine.searches.levin.cutting import Cut, Resuming
 from levinscope.engine.searches.levin.tally import FIT, TALLY
 from levinscope.engine.searches.stack import new_stack
 from levinscope.engine.searches.tree import SHORTEST_LIMIT, Stem, Subtree
@@ -39,9 +39,8 @@ class ProbabilityChunker(Chunker):
         self.longest = longest
         self.opcode_odds = odds_of_opcodes(weights)
 
-    def stems(self, phase: int, after: Stem = ()) -> Iterator[Stem]:
-        """With `after`, only those later than every program that begins with it, however it was cut."""
-        return _Cutter(self, phase, after).below((), 0, 1.0)
+    def cuts(self, phase: int, after: Stem, threads: int) -> Iterator[Cut]:
+        return (Cut(stem, 1.0) for stem in _Cutter(self, phase, after).below((), 0, 1.0))
 
     def slices(self, phase: int, stem: Stem, wanted: tuple[int, int]) -> Iterator[Piece | bool]:
         (rules, examples), depths = self._problem, self.longest + 2
@@ -62,55 +61,37 @@ class ProbabilityChunker(Chunker):
         yield Piece(stem, runs, steps, fit, generalize, effort, np.asarray(endings).tolist(), fits)
 
 
-class _Cutter:
+class _Cutter(Resuming):
     """Lengthens stems a cell at a time, until the programs that begin with each have little enough time."""
 
     def __init__(self, chunker: ProbabilityChunker, phase: int, after: Stem) -> None:
-        self.chunker, self.rules, self.phase, self.after = chunker, chunker.machine.rules, phase, after
+        super().__init__(after)
+        self.chunker, self.rules, self.phase = chunker, chunker.machine.rules, phase
         self.most_steps = min(max(2**phase // CHUNKS_WANTED, SMALL_CHUNK), LARGE_CHUNK)
 
     def below(self, parent: Stem, used: int, odds: float) -> Iterator[Stem]:
         rules, opcode_odds = self.rules, self.chunker.opcode_odds
-        for stem in self._longer(parent, rules.by_rank.tolist()):
+        for stem in self.longer(parent, rules.by_rank.tolist()):
             row = rules.table[stem[-1]]
             length = len(parent) + int(row["size"])
             bounds = (p.operand_range(row, i, length, used, rules.work_tape) for i in range(row["size"] - 1))
             operands = [range(first, last + 1) for first, last in bounds]
             if length > self.chunker.longest or not all(operands):
-                yield from self._whole(stem)
+                yield self.whole(stem)
             else:
                 child_odds = odds * odds_of_family(rules, opcode_odds, stem[-1], len(parent), used)
                 yield from self._within_family(stem, operands, child_odds)
 
     def _within_family(self, stem: Stem, operands: list[range], odds: float) -> Iterator[Stem]:
         """`operands` are those that the stem leaves open, and `odds` those of one program of the family."""
-        limit, resuming = steps_allowed(self.phase, odds), self._leads_to_after(stem)
+        limit, resuming = steps_allowed(self.phase, odds), self.leads_on(stem)
         is_small = limit * math.prod(map(len, operands)) <= self.most_steps
         if not resuming and (is_small or self.chunker.longest - len(stem) <= FEW_CELLS):
             yield stem
         elif operands:
-            for longer in self._longer(stem, operands[0]):
+            for longer in self.longer(stem, operands[0]):
                 yield from self._within_family(longer, operands[1:], odds)
         else:
             machine = self.chunker.machine.allowing(min(limit, SHORTEST_LIMIT if resuming else BRIEF_STEPS))
             end = Run(stem, machine).glance().now
-            yield from self.below(stem, end.used, odds) if end.status == p.CONTINUE else self._whole(stem)
-
-    def _longer(self, stem: Stem, cells: Sequence[int]) -> list[Stem]:
-        """The stem with each of those cells added, but for the ones that are done."""
-        if self._leads_to_after(stem):
-            if self.after[len(stem)] not in cells:
-                raise self._no_such_place()
-            cells = cells[cells.index(self.after[len(stem)]) + (len(self.after) == len(stem) + 1) :]
-        return [(*stem, cell) for cell in cells]
-
-    def _whole(self, stem: Stem) -> Iterator[Stem]:
-        if self._leads_to_after(stem):
-            raise self._no_such_place()
-        yield stem
-
-    def _leads_to_after(self, stem: Stem) -> bool:
-        return len(stem) < len(self.after) and stem == self.after[: len(stem)]
-
-    def _no_such_place(self) -> InputError:
-        return InputError(f"the saved search stopped at {list(self.after)}, a place that this search does not pass")
+            yield from self.below(stem, end.used, odds) if end.status == p.CONTINUE else [self.whole(stem)]
