@@ -72,10 +72,11 @@ def test_a_target_can_be_drawn_and_a_bad_one_is_explained(user):
 def test_the_slow_mode_lists_each_candidate_and_opens_it(user):
     user.press("Search")
     view = user.view
-    user.click(view.stride.buttons["program"])
+    user.press("crawl")
+    user.click(view.stride.buttons["program"])  # which begins again
     for count in range(1, 8):
-        user.press("crawl")
-        user.until(lambda count=count: view.walk.records.rowCount() == count)
+        user.press("crawl", times=count > 1)
+        user.until(lambda count=count: view.shares.sharing.singly and view.walk.records.rowCount() == count)
     assert view.shares.sharing.sentence() == "ALLOCATE 1 uses 1 of its 512 steps: asks for more."
     user.open_row(view.walk, 3)
     user.press("run")

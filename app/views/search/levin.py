@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QWidget
 
 from levinscope.app.frame.stepped_view import SteppedView
-from levinscope.app.ui.widgets import Panel, Split, Switch
+from levinscope.app.ui.widgets import Label, Panel, Split, Switch
 from levinscope.app.views.search.charts import Charts
 from levinscope.app.views.search.phase_times import PhaseTimes
 from levinscope.app.views.search.shares import Shares
@@ -37,9 +37,9 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
         self.times, self.shares = PhaseTimes(), Shares(Sharing(self.result.settings))
         self.stride, self.walk = Switch("Step by", STRIDES), self.table_for("Candidates")
         self.stride.chosen.connect(self._step_anew)
-        self.form.rows.addRow("Step by", self.stride)
         self._solutions, self._walk = Panel("Solutions", self.solutions), Panel("Candidates", self.walk)
-        self._times, self._shares = Panel("Time for each phase", self.times), Panel("Shares of the time", self.shares)
+        self._times = Panel("Time for each phase", self.times)
+        self._shares = Panel("Shares of the time", self.shares, tools=[Label("Step by"), self.stride])
         self._shares.note.setText("outline: steps allowed · fill: steps used")
         self._walk.note.setText("double-click one to step through it")
         self._featured = "all"
@@ -74,7 +74,8 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
         self._solutions.note.setText(f"{len(result.solutions):,} listed · double-click one to step through it")
         self.charts.show_result(result)
         self.shortest.show_result(result)
-        self.times.show_times(self._phase_seconds if self.job else {}, result.unfinished and result.unfinished.phase)
+        under_way = result.unfinished.phase if result.unfinished else None
+        self.times.show_times(self._phase_seconds if self.job else {}, under_way)
 
     def steps(self, settings: SearchSettings) -> Work[Sharing]:
         self._show_parts()

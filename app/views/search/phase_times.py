@@ -19,7 +19,7 @@ class PhaseTimes(Picture):
         self._unfinished: int | None = None
 
     def show_times(self, seconds: Mapping[int, float], unfinished: int | None) -> None:
-        self.seconds, self._unfinished = dict(seconds), unfinished
+        self.seconds, self._unfinished = dict(seconds), unfinished  # a copy, as the search goes on adding
         self.setAccessibleDescription(", ".join(f"phase {phase}: {self._told(phase)}" for phase in self.seconds))
         self.update()
 

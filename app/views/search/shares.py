@@ -76,7 +76,8 @@ class Shares(Picture):
             row, last = QRectF(0, (0.9 + number) * height, area.width(), height), history[-1]
             self._draw_name(sketch, QRectF(0, row.top(), names - GAP, height), last, size)
             for run in history:
-                if column := columns.get(run.phase):
+                if run.phase in columns:
+                    column = columns[run.phase]
                     room = QRectF(column.left(), row.top() + 0.1 * height, column.width(), 0.8 * height)
                     _draw_run(sketch, room, run, scale, size)
             colour = getattr(c, COLOURS.get(fate_of(last), PLAIN)[0])
