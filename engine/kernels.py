@@ -28,7 +28,7 @@ from levinscope.engine.searches.propose.bank.columns import Calculator
 from levinscope.engine.slim.climb.method import CLIMB
 from levinscope.engine.slim.scale import GeneratedNet
 
-# What a command needs, where that is more than the use of its own name. Most also need the machine.
+# What a command needs, where that is more than the machine and the use of its own name.
 NEEDS = {
     "search": ("search", "the pruned search", "the search by probability"),
     "predict": ("the proposers", "grow"),
@@ -59,8 +59,8 @@ def kernels() -> dict[str, Callable[[], object]]:
     methods = {method.command: partial(_begin, method) for method in METHODS}
     return {
         "the machine": lambda: Run((), Machine()).compile(),
-        "the pruned search": partial(_begin, LEVIN_SEARCH, prune="yes"),
         "search": methods["search"],
+        "the pruned search": partial(_begin, LEVIN_SEARCH, prune="yes"),
         "the proposers": partial(_finish, PREDICT, rounds="2"),
         "Spread": lambda: GeneratedNet(2, 1).start(),
         **{command: methods[command] for command in ("sample", "grow", "slim climb", "slim search")},

@@ -14,8 +14,12 @@ rm -rf build dist/levinscope
 "$uv" pip install --quiet --python build/venv . pyinstaller
 build/venv/bin/python packaging/freeze.py
 
-env -i HOME="$root/build" dist/levinscope/levinscope search count --max-length 4 >&2
-env -i HOME="$root/build" dist/levinscope/levinscope export position build/position.png
+frozen() { env -i HOME="$root/build" dist/levinscope/levinscope "$@"; }
+echo "the machine" | frozen prepare --for-window >/dev/null
+frozen search count --max-length 4 >&2
+frozen predict 2,3,5,7,11,13,17,19 --rounds 1 >/dev/null  # it reads the source of its fragments
+frozen lab >/dev/null  # labs are imported by name
+frozen export position build/position.png
 printf '.format 3\n## A formula\n$2^n$\n' >build/formula.lesson
-env -i HOME="$root/build" dist/levinscope/levinscope export build/formula.lesson build/formula.pdf
+frozen export build/formula.lesson build/formula.pdf
 say "built $root/dist/levinscope"

@@ -5,7 +5,7 @@ set -euo pipefail
 
 ensure_environment run
 case "${1:-}" in
-    run | explain | search | tree | sample | adapt | grow | predict | prepare | slim | -h | --help | --version) ;;
+    run | explain | check | search | tree | sample | adapt | grow | predict | prepare | slim | -h | --help | --version) ;;
     *) ensure_qt_libraries || say "the window may not open without them" ;;
 esac
 exec "$venv/bin/levinscope" "$@"
