@@ -56,7 +56,7 @@ class Outline(QWidget):
         self.scenes, self.complaint = SceneList(), Complaint()
         self.name, self.title = field("The lesson's title"), field("The scene's title", hint="The scene's title")
         self.text = Source("Text", "What the class reads: Markdown, with formulas such as $2^{-n}$")
-        self.notes = Source("Notes", "Notes for the speaker, which are never projected")
+        self.notes = Source("Notes", "They are never projected or exported")
         self.clicks = QSpinBox(maximum=10**6)
         self.clicks.setAccessibleName("Clicks")
         self.clicks.setToolTip("The steps that the clicker takes before it turns the page")
@@ -126,7 +126,11 @@ class Outline(QWidget):
 
         order = row(*named("+ View", "+ Text"), None, *named("↑", "↓", "Delete"))
         self.head = Panel("Outline", self.name, self.scenes, order, tools=named("Save", "Undo", "Redo", "✕"))
-        words = Split(False, (self.text, 200), (self.notes, 100))
+        below = QVBoxLayout(notes := QWidget())
+        below.setContentsMargins(0, 0, 0, 0)
+        below.addWidget(Label("Notes, for the speaker alone", "note"))
+        below.addWidget(self.notes)
+        words = Split(False, (self.text, 180), (notes, 120))
         words.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         clicks = row(Label("Clicks"), self.clicks, *named("End here"), None)
         scene = Panel(
