@@ -64,7 +64,7 @@ class History(Picture):
         return max(super().zoom, min(self.width() / USUAL_SIZE[0], self.height() / USUAL_SIZE[1]))
 
     def room_needed(self) -> QSizeF:
-        return QSizeF(230, 400)
+        return QSizeF(200, 350)
 
     def x_of(self, round_: int) -> float:
         last = max(2, self.result.round if self.result else 0)
