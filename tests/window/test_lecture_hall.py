@@ -33,11 +33,11 @@ def test_every_scene_of_every_lesson_plays(user, path):
     lesson, teaching = open_document(path), user.shell.teaching
     user.shell.documents.show(lesson, "")
     for index, scene in enumerate(lesson.scenes):
-        assert (teaching.index, user.shell.workspace.page.name, teaching.complaint.text()) == (
-            index,
-            scene.state["view"],
-            "",
-        )
+        assert (teaching.index, teaching.is_slide, teaching.complaint.text()) == (index, scene.is_text_alone, "")
+        if scene.is_text_alone:
+            teaching.turn(1)
+            continue
+        assert user.shell.workspace.page.name == scene.state["view"]
         view = user.view
         if user.shell.workspace.transport:
             assert user.tick == int(scene.state.get("step", 0))

@@ -161,9 +161,10 @@ def test_a_file_that_changed_elsewhere_is_followed_and_never_overwritten_unasked
 
 
 def test_a_shipped_lesson_is_edited_as_a_copy(user, tmp_path, monkeypatch):
-    (folder := tmp_path / "assets").mkdir()
+    original = next(iter(examples("lessons").values()))
+    folder = shutil.copytree(original.parent, tmp_path / "assets")
     monkeypatch.setattr("levinscope.app.lessons.editing.FOLDER", folder)
-    shutil.copy(original := next(iter(examples("lessons").values())), shipped := folder / "first.lesson")
+    shipped = folder / original.name
     user.will_answer(shipped)
     user.keys("Ctrl+O")
     user.keys("Ctrl+L")
