@@ -100,7 +100,7 @@ def instruction_odds(rules: Rules, opcode: int, start: int, used: int) -> int:
 
 def order_key(machine: Machine, cells: Stem) -> list[int]:
     """Sorts programs, and stems, in the order of the walk."""
-    by_rank, key, address = machine.rules.by_rank.tolist(), list(cells), 0
+    by_rank, key, address = machine.instructions.by_rank.tolist(), list(cells), 0
     while address < len(key):
         key[address] = by_rank.index(cells[address])
         address += 1 + len(machine.instructions.primitives[cells[address]].operands)

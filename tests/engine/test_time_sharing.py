@@ -3,7 +3,7 @@ from itertools import count, pairwise
 import pytest
 
 from levinscope.engine.core.jobs import last
-from levinscope.engine.searches.levin import phase_times
+from levinscope.engine.searches.levin import cutting, phase_times
 from levinscope.engine.searches.levin import sharing as sharing_module
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 from levinscope.engine.searches.levin.sharing import MOST_FOLLOWED, Fate, fate_of, sharing
@@ -64,6 +64,7 @@ def test_every_phase_is_timed_without_its_pauses_unless_it_began_elsewhere(monke
             next(clock)
     assert list(seconds) == [1, 2, 3, 4, 5]
     assert sum(seconds.values()) < len(results)
-    begun, later = next(each for each in results if each.unfinished and each.unfinished.phase == 4), {}
+    monkeypatch.setattr(cutting, "SMALL_CHUNK", 1)  # or so short a phase is one chunk
+    begun, later = next(each for each in searched(settings) if each.unfinished and each.unfinished.phase == 4), {}
     last(phase_times.timed(searched(settings, begun), later))
     assert list(later) == [5]

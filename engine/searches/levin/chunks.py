@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -70,9 +71,9 @@ class Chunker:
     def _problem(self) -> tuple[Rules, Examples]:
         return self.machine.rules, examples_of(self.task)
 
-    def cuts(self, phase: int, after: Stem, threads: int) -> Iterator[Cut]:
+    def cuts(self, phase: int, after: Stem, parts: int) -> Iterator[Cut]:
         """With `after`, only those later than every program that begins with it, however it was cut."""
-        return Cutter(estimates(self.machine, self.prune), phase, after, threads).below((), 0)
+        return Cutter(estimates(self.machine, self.prune), phase, after, parts).below((), 0)
 
     def slices(self, phase: int, stem: Stem, wanted: tuple[int, int]) -> Iterator[Piece | bool]:
         """Yields False after each slice of the work but the last, and then the piece.
@@ -99,7 +100,7 @@ class Chunker:
         found, fits, depth = np.empty(SLICE_FITS, FIT), list[Fit](), 0
         while True:
             depth = walk_census(rules, examples, job, stack, memos, depth, tally, found)
-            fits += [fit for _, fit in _take_listed(found, tally)]
+            fits += [fit for _, fit in take_listed(found, tally)]
             if depth < 0:
                 spare.append((stack, memos))
                 return _Fits(fits, int(tally["fit"]), int(tally["generalize"]))
@@ -119,28 +120,31 @@ class Chunker:
             # A chunk can hold more fits than 64 bits can count, though a slice cannot.
             fit, generalize = fit + int(tally["fit"]), generalize + int(tally["generalize"])
             tally["fit"] = tally["generalize"] = 0
-            new = _take_listed(found, tally)
-            exact = [each for each in new if each.fit.generalizes]
-            first, generalizing = _earliest(first + new, wanted[0]), _earliest(generalizing + exact, wanted[1])
+            if new := take_listed(found, tally):
+                exact = [each for each in new if each.fit.generalizes]
+                first, generalizing = _earliest(first + new, wanted[0]), _earliest(generalizing + exact, wanted[1])
             if depth < 0:
-                later = [each for each in generalizing if not first or each > first[-1]]
+                later = [each for each in generalizing if not first or each.key > first[-1].key]
                 return _Fits([each.fit for each in first + later], fit, generalize)
             yield False
 
 
-def _take_listed(found: Records, tally: Record) -> list[KeyedFit]:
+def take_listed(found: Records, tally: Record) -> list[KeyedFit]:
     """Empties the kernel's list of fits."""
     if not tally["listed"]:
         return []
-    rows, tally["listed"] = found[: tally["listed"]].tolist(), 0
+    rows, tally["listed"] = found[: tally["listed"]], 0
+    longest = rows["length"].max()
+    columns = (rows[name].tolist() for name in ("length", "runs", "steps", "generalizes", "odds"))
+    lists = rows["key"][:, :longest].tolist(), rows["cells"][:, :longest].tolist()
     return [
-        KeyedFit(key[:length].tolist(), Fit(cells[:length].tolist(), runs, steps, bool(exact), odds))
-        for length, cells, runs, steps, exact, odds, key in rows
+        KeyedFit(key[:length], Fit(cells[:length], runs, steps, exact != 0, odds))
+        for key, cells, length, runs, steps, exact, odds in zip(*lists, *columns, strict=True)
     ]
 
 
 def _earliest(fits: list[KeyedFit], wanted: int) -> list[KeyedFit]:
-    return sorted(fits)[: max(0, wanted)]
+    return sorted(fits, key=itemgetter(0))[: max(0, wanted)]
 
 
 def _cutoff(earliest: list[KeyedFit], wanted: int) -> Ints:

@@ -15,10 +15,10 @@ from levinscope.engine.machine.settings import Machine
 from levinscope.engine.searches.tree import BRIEF_STEPS, SHORTEST_LIMIT, Stem, work_cells_of_parent
 
 # Work is counted in runs, of which a thread makes some ten million a second.
-SMALL_CHUNK, LARGE_CHUNK = 50_000, 20_000_000
-CHUNKS_PER_THREAD = 3
+SMALL_CHUNK, LARGE_CHUNK = 100_000, 20_000_000
 TEMPLATE_POWER = 0.6  # n choices of operands take about n to this power of templates
 TEMPLATE_WORK = 4
+GOING_ON = {p.STOP: 0.0, p.JUMPLEQ: 0.4, p.READ_WEIGHT: 0.1}  # the share of a family that asks for more, if not all
 
 
 class Cut(NamedTuple):
@@ -30,51 +30,60 @@ class Family(NamedTuple):
     opcode: int
     length: int  # of its programs
     operands: list[range]
-    targets: int  # how many places it can jump to, or 0
-    going_on: float  # about what share of its programs ask for more
-    cells: Sequence[int]  # the numbers of work cells that they may have by then
+    as_parents: float  # the work of running them all
+    as_leaves: float  # and of counting them where at most one cell may follow
+    going_on: float  # for how many of them the walk goes on below
+    cells: Sequence[int]  # the numbers of work cells that those may have
 
 
 class Estimates:
-    """About how many runs a search makes in each part of the tree."""
+    """About how much work a search has in each part of the tree."""
 
     def __init__(self, machine: Machine, prune: bool) -> None:
         self.machine = machine
         self.power, self.unit = (TEMPLATE_POWER, TEMPLATE_WORK) if prune else (1.0, 1)
         table, by_rank = machine.instructions.table, machine.instructions.by_rank.tolist()
-        names = table.dtype.names or ()
+        names, rows = table.dtype.names or (), table.tolist()
         # A dictionary is read many times as fast as a record.
-        self._rows: dict[int, Any] = {each: {name: table[each][name].tolist() for name in names} for each in by_rank}
-        self.families, self.below = cache(self._families), cache(self._below)
+        self._rows: dict[int, Any] = {opcode: dict(zip(names, rows[opcode], strict=True)) for opcode in by_rank}
+        for row in self._rows.values():
+            row["kinds"] = row["kinds"].tolist()
+        self._known_families, self.below = cache(self._families), cache(self._below)
 
-    def _families(self, start: int, used: int) -> list[Family]:
-        """Of a parent of that length with that many work cells, in order."""
+    def _families(self, start: int, used: int, room: int) -> list[Family]:
         families = []
         for opcode, row in self._rows.items():
-            length, does = start + row["size"], row["behaviour"]
-            bounds = [p.operand_range(row, i, length, used, self.machine.work_tape) for i in range(row["size"] - 1)]
-            operands = [range(first, last + 1) for first, last in bounds]
-            if all(operands):
-                targets = len(operands[-1]) if row["writes"] == p.POINTER else 0
-                going_on = {p.STOP: 0, p.JUMP: 1 / (targets or 1), p.JUMPLEQ: 0.4, p.READ_WEIGHT: 0.1}.get(does, 1)
+            if row["size"] > room:
+                break
+            length, does, operands, choices = start + row["size"], row["behaviour"], [], 1
+            for operand in range(row["size"] - 1):
+                first, last = p.operand_range(row, operand, length, used, self.machine.work_tape)
+                operands.append(range(first, last + 1))
+                choices *= len(operands[-1])
+            if choices:
+                runs, targets = choices**self.power, len(operands[-1]) if row["writes"] == p.POINTER else 0
+                # Of leaves, only jumps are run, and most comparisons leave that to a sibling.
+                leaves = 1 + targets * math.sqrt(choices / (targets or 1)) ** self.power
+                going_on = runs * (1 / targets if does == p.JUMP else GOING_ON.get(does, 1))
                 sign = (does == p.ALLOCATE) - (does == p.FREE)
                 cells = [used + sign * count for count in operands[0]] if sign else [used]
-                families.append(Family(opcode, length, operands, targets, going_on, cells))
+                families.append(Family(opcode, length, operands, self.unit * runs, self.unit * leaves, going_on, cells))
         return families
 
-    def _below(self, phase: int, start: int, used: int) -> float:
-        families = self.families(start, used) if phase - start > 1 else []
-        return sum(self.within(phase, family, 0) for family in families if family.length <= phase)
+    def of_parent(self, phase: int, start: int, used: int) -> list[Family]:
+        """The families of a parent of that length with that many work cells, in order."""
+        return self._known_families(start, used, min(phase - start, p.LONGEST_INSTRUCTION))
 
-    def within(self, phase: int, family: Family, fixed: int) -> float:
-        """For the programs of a family that have given values in the first `fixed` operands."""
-        choices = math.prod(map(len, family.operands[fixed:]))
-        if family.length >= phase - 1:  # only its jumps are run, and most comparisons leave that to a sibling
-            return self.unit * (
-                1 + math.sqrt(choices / (family.targets or 1)) ** self.power * min(choices, family.targets)
-            )
-        below = sum(self.below(phase, family.length, used) for used in family.cells) / len(family.cells)
-        return float(choices**self.power * (self.unit + family.going_on * below))
+    def _below(self, phase: int, start: int, used: int) -> float:
+        return sum([self.within(phase, family) for family in self.of_parent(phase, start, used)])
+
+    def within(self, phase: int, family: Family) -> float:
+        if family.length >= phase - 1:
+            return family.as_leaves
+        below = 0.0
+        for used in family.cells:
+            below += self.below(phase, family.length, used)
+        return family.as_parents + family.going_on * below / len(family.cells)
 
 
 @lru_cache(8)
@@ -113,35 +122,35 @@ class Resuming:
 class Cutter(Resuming):
     """Gives the cuts of a phase in order. Every program that is counted begins with exactly one of their stems.
 
-    It cuts no more than the threads need, since each chunk costs time in Python, and no template spans two.
+    It aims at so many `parts` and cuts no further, since each chunk costs time in Python, and no template spans two.
     """
 
-    def __init__(self, estimates: Estimates, phase: int, after: Stem, threads: int) -> None:
+    def __init__(self, estimates: Estimates, phase: int, after: Stem, parts: int) -> None:
         super().__init__(after)
         self.estimates, self.phase = estimates, phase
-        share = estimates.below(phase, 0, 0) / (CHUNKS_PER_THREAD * threads)
-        self.most_work = min(max(share, SMALL_CHUNK), LARGE_CHUNK)
+        self.most_work = min(max(estimates.below(phase, 0, 0) / parts, SMALL_CHUNK), LARGE_CHUNK)
 
     def below(self, parent: Stem, used: int) -> Iterator[Cut]:
-        work, families = self.estimates.below(self.phase, len(parent), used), self.estimates.families(len(parent), used)
-        by_opcode = {family.opcode: family for family in families if family.length <= self.phase}
-        if not by_opcode or self._is_chunk(parent, work):
+        work = self.estimates.below(self.phase, len(parent), used)
+        families = {family.opcode: family for family in self.estimates.of_parent(self.phase, len(parent), used)}
+        if not families or self._is_chunk(parent, work):
             yield Cut(self.whole(parent), work)
         else:
-            for stem in self.longer(parent, list(by_opcode)):
-                yield from self._within_family(stem, by_opcode[stem[-1]], 0)
+            for stem in self.longer(parent, list(families)):
+                family = families[stem[-1]]
+                yield from self._within_family(stem, family.operands, self.estimates.within(self.phase, family))
 
-    def _within_family(self, stem: Stem, family: Family, fixed: int) -> Iterator[Cut]:
-        """The stem ends with the family's opcode, and `fixed` of its operands."""
-        if len(stem) == family.length:
+    def _within_family(self, stem: Stem, operands: list[range], work: float) -> Iterator[Cut]:
+        """`operands` are those that the stem leaves open."""
+        if not operands:
             steps = SHORTEST_LIMIT if self.leads_on(stem) else BRIEF_STEPS
             used = work_cells_of_parent(self.estimates.machine, stem, steps)
             yield from [Cut(self.whole(stem), 1.0)] if used is None else self.below(stem, used)
-        elif self._is_chunk(stem, work := self.estimates.within(self.phase, family, fixed)):
+        elif self._is_chunk(stem, work):
             yield Cut(stem, work)
         else:
-            for longer in self.longer(stem, family.operands[fixed]):
-                yield from self._within_family(longer, family, fixed + 1)
+            for longer in self.longer(stem, operands[0]):
+                yield from self._within_family(longer, operands[1:], work / len(operands[0]) ** self.estimates.power)
 
     def _is_chunk(self, stem: Stem, work: float) -> bool:
         return work <= self.most_work and not self.leads_on(stem)

@@ -22,6 +22,7 @@ from levinscope.engine.searches.levin.tally import ENDLESS
 from levinscope.engine.searches.tree import Stem, is_listed, order_key, time_limit
 
 LANDMARK = 4  # progress is judged by how the first few cells of a stem fared before
+PARTS_PER_THREAD = 3
 CLUSTER_THREADS = 64  # a cluster's phases are cut as for so many, since workers may join at any time
 
 
@@ -101,7 +102,8 @@ class _Phases:
         numbers, resumed_after = count(), {self._phase: self._result.last_stem}
         for phase in phases:
             held, held_work, started_work = deque[tuple[int, Cut]](), 0.0, 0.0
-            for cut in self.chunker.cuts(phase, resumed_after.get(phase, ()), threads):
+            parts = threads * (PARTS_PER_THREAD if phase == phases[-1] else 1)  # the next phase fills any gaps
+            for cut in self.chunker.cuts(phase, resumed_after.get(phase, ()), parts):
                 held.append((next(numbers), cut))
                 held_work += cut.work
                 while len(held) > 1 and held_work - held[0][1].work >= min(started_work / 2, most_held):

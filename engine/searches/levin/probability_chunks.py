@@ -19,7 +19,7 @@ from levinscope.engine.searches.levin.by_probability import (
     steps_allowed,
     walk_by_probability,
 )
-from levinscope.engine.searches.levin.chunks import SLICE_EFFORT, SLICE_FITS, Chunker, Fit, Piece
+from levinscope.engine.searches.levin.chunks import SLICE_EFFORT, SLICE_FITS, Chunker, Fit, Piece, take_listed
 from levinscope.engine.searches.levin.cutting import Cut, Resuming
 from levinscope.engine.searches.levin.tally import FIT, TALLY
 from levinscope.engine.searches.stack import new_stack
@@ -39,7 +39,7 @@ class ProbabilityChunker(Chunker):
         self.longest = longest
         self.opcode_odds = odds_of_opcodes(weights)
 
-    def cuts(self, phase: int, after: Stem, threads: int) -> Iterator[Cut]:
+    def cuts(self, phase: int, after: Stem, parts: int) -> Iterator[Cut]:
         return (Cut(stem, 1.0) for stem in _Cutter(self, phase, after).below((), 0, 1.0))
 
     def slices(self, phase: int, stem: Stem, wanted: tuple[int, int]) -> Iterator[Piece | bool]:
@@ -51,9 +51,7 @@ class ProbabilityChunker(Chunker):
         tally, found, fits, depth = new_record(TALLY), np.empty(SLICE_FITS, FIT), list[Fit](), 0
         while True:
             depth = walk_by_probability(rules, examples, job, stack, path, depth, tally, found)
-            for length, cells, runs, steps, exact, odds, _ in found[: tally["listed"]].tolist():
-                fits.append(Fit(cells[:length].tolist(), runs, steps, bool(exact), odds))
-            tally["listed"] = 0
+            fits += [fit for _, fit in take_listed(found, tally)]
             if depth < 0:
                 break
             yield False
