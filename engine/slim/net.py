@@ -234,7 +234,8 @@ class Net:
 
     def _check_connections(self) -> None:
         wires = self.wires
-        for place in np.flatnonzero(np.isin(wires.target, self.having(*GIVEN)))[:1]:
+        is_given = np.array([neuron.role in GIVEN for neuron in self.neurons], bool)
+        for place in np.flatnonzero(is_given[wires.target])[:1]:
             role = self.neurons[wires.target[place]].role
             raise InputError(f"connection {wires[place]}: nothing may lead into a neuron whose role is {role}")
         pairs = np.sort(wires.source * len(self.neurons) + wires.target)

@@ -1,9 +1,10 @@
+import os
 import platform
 from argparse import ArgumentParser
 from importlib import import_module
 from importlib.metadata import version
 
-from benchmark import climb, sequences
+from benchmark import climb, features, sequences
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jobs import thread_count
 
@@ -15,6 +16,7 @@ PARTS = (
     "climb",
     "control",
     "labs",
+    "features",
     "commands",
     "limits",
     "window",
@@ -25,11 +27,19 @@ PARTS = (
 
 parser = ArgumentParser(prog="packaging/benchmark.sh")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
+about = "for a busy machine: features, commands, limits and window count CPU time, and so no waiting"
+parser.add_argument("--cpu", action="store_true", help=about)
 climb.add_options(parser)
+features.add_options(parser)
 sequences.add_options(parser)
 options = vars(parser.parse_intermixed_args())
 words = options.pop("parts") or PARTS
-options_of = {"climb": {name: options.pop(name) for name in ("rows", "full")}}
+options_of = {
+    "climb": {name: options.pop(name) for name in ("rows", "full")},
+    "features": {"names": options.pop("names")},
+}
+if options.pop("cpu"):
+    os.environ["BENCHMARK_CPU"] = "yes"
 parts, files = [word for word in words if word in PARTS], [word for word in words if word not in PARTS]
 if files and "sequences" not in parts:
     parser.error(f"unknown part: {', '.join(files)}")

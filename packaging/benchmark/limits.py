@@ -1,21 +1,14 @@
 """Input at and past the limits: the time and memory that a command takes, and how long the window stalls."""
 
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from benchmark.timing import fresh_python, peak_megabytes, report
+from benchmark.timing import command_cost, fresh_python, peak_megabytes, report
 from levinscope.engine.slim.formats import net_text
 from levinscope.engine.slim.net import Connection, Net, Neuron
 
-COMMAND = """
-import sys
-from benchmark.timing import peak_megabytes
-from levinscope.app.cli.main import execute
-print(execute(sys.argv[1:]), peak_megabytes(), file=sys.stderr)
-"""
 ENDLESS = Net((Neuron("one", "bias"), Neuron("h"), Neuron("halt", "halt")), (Connection("one", "h", 1, 0),))
 TRACED = "run 7,1,8,-1,1,-1,2,2 --work-tape 100000 --weight-count 100000 --max-steps 100000 --trace"
 
@@ -39,14 +32,8 @@ def measure() -> None:
         _write_inputs(folder)
         for what, words, wanted, target in CASES:
             paths = [str(folder / word) if (folder / word).exists() else word for word in words.split()]
-            start = time.perf_counter()
-            done = subprocess.run(
-                [sys.executable, "-c", COMMAND, *paths], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-            )
-            code, megabytes = done.stderr.split()[-2:]
-            if int(code) != wanted:
-                raise SystemExit(f"{what}: {done.stderr.decode()}")
-            report(f"{what} ({float(megabytes):,.0f} MB)", time.perf_counter() - start, "s", target)
+            cost = command_cost(*paths, wanted=wanted)
+            report(f"{what} ({cost.megabytes:,.0f} MB)", cost.seconds, "s", target)
         for file in ("long.lsp", "largest.json"):
             seconds, stall, peak = map(float, fresh_python("-m", __name__, str(folder / file)).split())
             report(f"the window's longest stall over {file} ({seconds:.1f} s, {peak:,.0f} MB)", 1000 * stall, "ms")

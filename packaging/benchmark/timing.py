@@ -7,6 +7,38 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
+
+# The real command, which says how much memory it took just before it leaves.
+_COMMAND = """
+import os, sys, time
+from levinscope.app.cli.main import main
+def leave(code, really=os._exit):
+    from benchmark.timing import peak_megabytes
+    print("", time.process_time(), peak_megabytes(), file=sys.stderr, flush=True)
+    really(code)
+os._exit = leave
+main()
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    stall: float = 0  # the window's longest, in milliseconds
+
+
+def counts_cpu() -> bool:
+    """`--cpu` is passed on in the environment, so that it reaches every fresh process."""
+    return "BENCHMARK_CPU" in os.environ
+
+
+def process_clock() -> float:
+    return time.process_time() if counts_cpu() else time.perf_counter()
+
+
+def thread_clock() -> float:
+    return time.thread_time() if counts_cpu() else time.perf_counter()
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -31,6 +63,16 @@ def fresh_python(*words: str, cold: bool = False) -> str:
         env = os.environ | {"XDG_STATE_HOME": empty, "STARTED": str(time.time())}
         env |= {"XDG_CACHE_HOME": empty} if cold else {}
         return subprocess.check_output([sys.executable, *words], env=env, text=True, timeout=120)
+
+
+def command_cost(*words: str, wanted: int = 0) -> Cost:
+    """Of `levinscope` with those words, from the start of its process. `wanted` is the exit code that is right."""
+    start = time.perf_counter()
+    done = subprocess.run([sys.executable, "-c", _COMMAND, *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    if done.returncode != wanted:
+        raise SystemExit(f"levinscope {' '.join(words)[:200]}: {done.stderr.decode()}")
+    cpu_seconds, megabytes = map(float, done.stderr.split()[-2:])
+    return Cost(cpu_seconds if counts_cpu() else time.perf_counter() - start, megabytes)
 
 
 def peak_megabytes() -> float:

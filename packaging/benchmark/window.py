@@ -11,12 +11,12 @@ from typing import Any
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from benchmark.timing import fresh_python, peak_megabytes, report, seconds
+from benchmark.features.inputs import random_net
+from benchmark.timing import fresh_python, peak_megabytes, report, seconds, thread_clock
 from levinscope.app.shell.launch import application, preload
 from levinscope.app.shell.window import Shell
 from levinscope.app.views.machine.view import MachineView
 from levinscope.engine.machine.program import read_program
-from levinscope.engine.slim.net import Connection, Net, Neuron
 
 
 def measure() -> None:
@@ -26,17 +26,29 @@ def measure() -> None:
         print(fresh_python("-m", "benchmark.window", "search", "first compile" if cold else "", cold=cold), end="")
 
 
+def shown_window() -> Shell:
+    app, window = application(), Shell()
+    window.resize(1280, 720)
+    window.show()
+    while not window.windowHandle().isExposed():
+        app.processEvents()
+    return window
+
+
 def drawn(act: Callable[[], object]) -> float:
     """Milliseconds until the action's effect is on screen."""
-    return 1000 * seconds(lambda: (act(), QApplication.processEvents()))
+    start = thread_clock()
+    act()
+    QApplication.processEvents()
+    return 1000 * (thread_clock() - start)
 
 
 def longest_stall(done: Callable[[], object]) -> float:
     """Runs the event loop until `done`, and gives its longest gap in milliseconds."""
-    loop, timer, beats = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer), [time.perf_counter()]
+    loop, timer, beats = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer), [thread_clock()]
 
     def beat() -> None:
-        beats.append(time.perf_counter())
+        beats.append(thread_clock())
         if done():
             loop.quit()
 
@@ -98,14 +110,8 @@ def seeks(shell: Shell, note: str) -> None:
 
 
 def big_net(shell: Shell, note: str) -> None:
-    rng = random.Random(0)
-    neurons = (Neuron("one", "bias"), *(Neuron(i) for i in range(499)), Neuron("halt", "halt"))
-    wires = [Connection(n.id, t, rng.choice([1, 1, -1])) for n in neurons[:-1] for t in rng.sample(range(499), 20)]
-    report(
-        "opening a net of 10,000 connections",
-        drawn(lambda: shell.documents.show(Net(neurons, tuple(wires), (), 10**5), "big")),
-        "ms",
-    )
+    net = random_net(10_000, time_limit=10**5)
+    report("opening a net of 10,000 connections", drawn(lambda: shell.documents.show(net, "big")), "ms")
     transport = shell.workspace.transport
     assert transport
     longest_stall(lambda: transport.replay and transport.replay.length)
@@ -143,10 +149,5 @@ def _until_quiet() -> None:
 
 
 if __name__ == "__main__":
-    app, window = application(), Shell()
-    window.resize(1280, 720)
-    window.show()
-    while not window.windowHandle().isExposed():
-        app.processEvents()
-    globals()[sys.argv[1]](window, sys.argv[2] and f", {sys.argv[2]}")
+    globals()[sys.argv[1]](shown_window(), sys.argv[2] and f", {sys.argv[2]}")
     os._exit(0)
