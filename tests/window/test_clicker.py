@@ -66,7 +66,7 @@ def test_what_was_set_aside_outlives_a_killed_window(user):
     documents.aside.pieces.clear()
     user.keys("Esc")
     user.shell.teaching.leave()
-    user.shell.recovery = Recovery(user.shell.workspace, documents)
+    user.shell.recovery = Recovery(user.shell.workspace, documents, user.shell.editing)
     user.shell.recovery.restore()
     assert [piece.content.source.splitlines()[-1] for piece in documents.aside.pieces] == ["OUTPUT 1", "OUTPUT 2"]
 

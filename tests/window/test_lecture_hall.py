@@ -118,7 +118,7 @@ def test_a_killed_windows_work_is_recovered_once_and_the_original_is_untouched(u
     user.until(lambda: not killed.writer.active)
     user.view.show_document(open_document(original))
 
-    user.shell.recovery = Recovery(user.shell.workspace, user.shell.documents)
+    user.shell.recovery = Recovery(user.shell.workspace, user.shell.documents, user.shell.editing)
     user.shell.recovery.restore()
     assert user.view.editor.toPlainText() == "STOP"  # its window is still running
     killed._held.unlock()

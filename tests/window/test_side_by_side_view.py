@@ -152,6 +152,7 @@ def test_typed_text_is_never_dropped_unasked(user, view):
         user.will_answer("Cancel")
         attempt()
         assert len(user.messages) == 1 and view.left.editor.text == "1,0" and user.shell.isVisible()
+    user.shell.teaching.leave()  # in a lesson, work is set aside without a question
     choose(user, view.right, "Count")  # which holds nothing typed
     user.will_answer("Discard")
     user.click(view.offer)
