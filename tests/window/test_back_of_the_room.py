@@ -11,16 +11,17 @@ from levinscope.app.ui.chart import Chart
 from levinscope.app.ui.picture import Picture
 from levinscope.app.ui.tables import RecordTable
 from levinscope.app.ui.widgets import Label, Note
+from levinscope.assets import examples
 from levinscope.engine.core.tables import Column
-from levinscope.engine.lessons import Lesson, Scene
+from levinscope.engine.lessons import Lesson, Scene, open_lesson
 
 POSITION = {"view": "Machine", "example": "position"}
 
 
-def faults_of(hall, lesson):
-    """Each scene is read as it opens and after each click, and at the larger size as its clicks leave it."""
+def faults_of(hall, lesson, size=SIZES[0]):
+    """By scene. Each is read as it opens, and after each click."""
     shell, faults = hall.shell, {}
-    hall.present(SIZES[0])
+    hall.present(size)
     hall.open(lesson, 0)
     for index, scene in enumerate(lesson.scenes):
         assert (shell.teaching.index, shell.teaching.complaint.text()) == (index, "")
@@ -33,13 +34,16 @@ def faults_of(hall, lesson):
                 found.append(f"idle: click {click}")
                 break
             found += faults_in(shell)
-        hall.present(SIZES[1])
-        found += [f"{fault}, at {SIZES[1][1]}" for fault in faults_in(shell)]
-        hall.present(SIZES[0])
         if shell.teaching.index == index:
             hall.click()
         faults |= {scene.title: list(dict.fromkeys(found))} if found else {}
     return faults
+
+
+@pytest.mark.parametrize("size", SIZES, ids=["720", "1080"])
+@pytest.mark.parametrize("name", examples("lessons"))
+def test_every_scene_can_be_projected(user, name, size):
+    assert faults_of(Hall(user.shell), open_lesson(examples("lessons")[name]), size) == {}
 
 
 def present(user, state):
