@@ -101,8 +101,14 @@ def note_path(rules: Rules, lap: Record, instruction: Instruction, next_ip: int)
         lesser, greater = (b, a) if next_ip == ip + row["size"] else (a, b)
         lap["must_not_rise"] |= cell_bit(lesser)
         lap["must_not_fall"] |= cell_bit(greater)
-    lap["must_not_rise"] |= steering
-    lap["must_not_fall"] |= steering
+    note_steering(lap, steering)
+
+
+@jitable
+def note_steering(lap: Record, cells: int) -> None:
+    """Notes a set of work cells that could change the lap's path by any change."""
+    lap["must_not_rise"] |= cells
+    lap["must_not_fall"] |= cells
 
 
 @jitable
@@ -136,11 +142,17 @@ def is_overdue(lap: Record, now: Registers) -> bool:
 
 @jitable
 def only_counts(lap: Record, wrong: bool) -> bool:
-    """Whether the lap's writes cannot change the next lap. Once a run is `wrong`, its weights do not matter."""
+    """Whether the lap's writes cannot change the next lap."""
+    return not disturbed_cells(lap, wrong)
+
+
+@jitable
+def disturbed_cells(lap: Record, wrong: bool) -> int:
+    """The set of work cells whose writes may change the next lap. Once a run is `wrong`, its weights do not matter."""
     supplying = 0 if wrong else lap["supplying"]
     rose = lap["risen"] & (lap["must_not_rise"] | supplying)
     fell = lap["fallen"] & (lap["must_not_fall"] | supplying)
-    return not rose | fell
+    return int(rose | fell)
 
 
 @jitable

@@ -114,20 +114,21 @@ def test_skipped_laps_change_no_run():
 
 
 def test_the_worked_example_lists_the_templates_that_are_run(monkeypatch):
-    ran, run_template = {}, pruning.run_template
+    ran, run_template = [], pruning.run_template
 
-    def spy(rules, examples, template, memory, length, limit):
+    def spy(rules, examples, template, memory, length, start, limit):
         ranges = zip(memory.tape[:length], template.last, strict=False)
         name = ",".join(f"{first}..{last}" if first < last else str(first) for first, last in ranges)
-        ran[name] = run_template(rules, examples, template, memory, length, limit)
-        return ran[name]
+        outcome, need = run_template(rules, examples, template, memory, length, start, limit)
+        ran.append((name, str(start.steps), outcome))
+        return outcome, need
 
     monkeypatch.setattr(pruning, "run_template", spy)
     monkeypatch.setattr(chunks, "walk_pruned", pruning.walk_pruned.function)
     chunks.Chunker(task("count"), Machine(work_tape=1), prune=True).piece(4, (1,), (9, 9))
     page = (Path(__file__).parents[2] / "docs/shortcuts.md").read_text(encoding="utf-8")
-    assert list(ran) == re.findall(r"^\| `([\d.,]+)` \|", page, re.MULTILINE)
-    looped, _ = ran["1,0,2,0"]
+    assert [run[:2] for run in ran] == re.findall(r"^\| `([\d.,]+)` \| (\d+) \|", page, re.MULTILINE)
+    looped = next(outcome for name, _, outcome in ran if name == "1,0,2,0")
     assert (looped.end.steps, looped.effort) == (201, 5)
 
 

@@ -15,11 +15,8 @@ from levinscope.engine.searches.judge import Examples, examples_of
 from levinscope.engine.searches.levin.census import CensusSlice, walk_census
 from levinscope.engine.searches.levin.cutting import Cut, Cutter, estimates
 from levinscope.engine.searches.levin.memos import Memos, new_memos
-from levinscope.engine.searches.levin.pruned import PrunedSlice, PrunedWalk, walk_pruned
-from levinscope.engine.searches.levin.splits import new_splits
+from levinscope.engine.searches.levin.pruned import PrunedSlice, new_walk, walk_pruned
 from levinscope.engine.searches.levin.tally import FIT, TALLY
-from levinscope.engine.searches.levin.template import new_template
-from levinscope.engine.searches.outcome import new_memory
 from levinscope.engine.searches.stack import Stack, new_stack, start_again
 from levinscope.engine.searches.tree import Stem, Subtree
 
@@ -108,10 +105,7 @@ class Chunker:
 
     def _pruned(self, subtree: Subtree, wanted: tuple[int, int], tally: Record) -> Generator[bool, None, _Fits]:
         (rules, examples), phase = self._problem, subtree.longest
-        count = len(examples.target)
-        walk = PrunedWalk(
-            new_splits(rules, examples, phase), new_template(rules, count, phase), new_memory(rules, count, phase)
-        )
+        walk = new_walk(rules, examples, phase)
         found, depth, fit, generalize = np.empty(SLICE_FITS, FIT), 0, 0, 0
         first, generalizing = list[KeyedFit](), list[KeyedFit]()  # the earliest so far of each kind
         while True:

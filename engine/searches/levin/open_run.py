@@ -7,76 +7,44 @@ from levinscope.engine.machine.step import Registers, Rules
 from levinscope.engine.searches import laps
 from levinscope.engine.searches.judge import Examples, Output, error_in, weight
 from levinscope.engine.searches.levin import template as t
+from levinscope.engine.searches.levin.open_laps import after_backward_jump
 from levinscope.engine.searches.levin.open_step import open_step
-from levinscope.engine.searches.levin.template import NO_NEED, Need, Template, value_of
+from levinscope.engine.searches.levin.template import NO_NEED, Need, Template
 from levinscope.engine.searches.outcome import Memory, Outcome, output_of, wrote_final_weights
 from levinscope.engine.searches.tree import SHORTEST_LIMIT
 
 
 @jitable
 def run_template(
-    rules: Rules, examples: Examples, template: Template, memory: Memory, length: int, limit: int
+    rules: Rules, examples: Examples, template: Template, memory: Memory, length: int, start: Registers, limit: int
 ) -> tuple[Outcome, Need]:
-    """Runs from the start. Unless the run stops for a need, its outcome holds for every program of the template."""
-    tape, weights, lap, lap_work = memory
-    now, need, wrong, rewrote = Registers(p.RUNNING, 0, 0, 0, 0), NO_NEED, False, False
-    lap_assumed, last_weight_blame = False, 0
-    template.notes["version"] += 1
-    template.notes["run_version"], template.notes["has_hoped"] = template.notes["version"], False
+    """Runs on from `start`. Unless the run stops for a need, its outcome holds for every program of the template."""
+    tape, weights, lap, _ = memory
+    now, need, wrong = start, NO_NEED, False
     laps.forget_laps(lap, now, len(weights))
     while True:
         status = step.fetch(rules, tape, length, limit, now)
-        saw_opcode = status == p.RUNNING or status == p.UNKNOWN_OPCODE or status == p.CUT_OFF
-        if saw_opcode and template.blame[now.ip]:
-            need = value_of(template.blame[now.ip])
-            break
         if status != p.RUNNING:
-            now = step.with_status(now, status)
+            if (status == p.UNKNOWN_OPCODE or status == p.CUT_OFF) and template.blame[now.ip]:
+                need = t.value_within(template, now.ip, 0, len(rules.table) - 1)
+            now = step.with_status(now, p.RUNNING if need.kind else status)
             break
-        instruction, before = step.instruction_at(rules, tape, now.ip), now
-        ip, row = instruction.ip, instruction.row
-        now, place, need = open_step(rules, template, memory, length, instruction, now)
+        before = now
+        now, need = open_step(rules, examples, template, memory, length, step.instruction_at(rules, tape, now.ip), now)
         if not wrong and wrote_final_weights(lap, before, now):
             so_far = Output(now.written, now.written, 1)
             first, stop = examples.settled[before.written], examples.settled[now.written]
             wrong, blame = judge_examples(examples, weights, template.weight_blame, so_far, first, stop)
             # No descendant's time ends within SHORTEST_LIMIT steps, so none can stop short of the mistake.
             if blame or (wrong and now.steps <= SHORTEST_LIMIT):
-                now, need = step.with_status(now, p.RUNNING), value_of(blame)
+                now, need = step.with_status(now, p.RUNNING), t.replay_for(blame)
                 break
         if need.kind or now.status != p.RUNNING:
             break
-
-        if lap["is_open"]:
-            may_be_open = row["compares"] and ip >= 0
-            if may_be_open and t.is_hoped_to_jump(template, ip):
-                pass  # it jumps whatever the cells hold
-            elif may_be_open and t.unsettled_operand(template, tape, length, ip):
-                lap["must_not_rise"] = lap["must_not_fall"] = laps.EVERY_CELL
-                lap_assumed = True  # an assumption does not outlive a write, even one that is undone
-            else:
-                laps.note_path(rules, lap, instruction, now.ip)
-            cells = laps.cells_written(instruction, place, before.used, now.used)
-            laps.note_writes(lap, instruction, cells, place, weights)
-            if row["writes"] == p.WEIGHT:
-                lap["altered_weight"] |= template.weight_blame[place] != last_weight_blame
-                last_weight_blame = template.weight_blame[place]
-
-        if row["writes"] == p.WEIGHT:
-            rewrote = rules.numbers_weights
-        elif now.ip <= ip:
-            repeats = False
-            if laps.completes_lap(lap, now):
-                repeats = laps.only_counts(lap, wrong)
-                if not repeats and not lap_assumed and laps.leaves_all_as_found(lap, tape, lap_work):
-                    repeats = laps.same_work(template.blame, template.lap_blame, now.used)
-            if repeats:
-                now = laps.skip_laps(lap, now, limit, len(weights))
-            elif laps.is_overdue(lap, now):
-                laps.begin_lap(lap, now, tape, lap_work)
-                laps.save_work(template.blame, template.lap_blame, now.used)
-                lap_assumed = False
-    return Outcome(now, output_of(rules, lap, now, len(weights)), wrong, rewrote, now.steps - lap["skipped"]), need
+        if now.ip <= before.ip:
+            now = after_backward_jump(template, memory, now, wrong, limit)
+    effort = now.steps - start.steps - lap["skipped"]
+    return Outcome(now, output_of(rules, lap, now, len(weights)), wrong, False, effort), need
 
 
 @jitable

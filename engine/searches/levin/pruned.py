@@ -6,6 +6,8 @@ It finds the fits that a census finds, but not in the same order, so it lists ea
 
 from typing import NamedTuple
 
+import numpy as np
+
 from levinscope.engine.core.jit import Ints, Kernel, Record, Records, jitable
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Rules
@@ -13,9 +15,10 @@ from levinscope.engine.searches.judge import Examples
 from levinscope.engine.searches.levin import splits as s
 from levinscope.engine.searches.levin import template as t
 from levinscope.engine.searches.levin.open_run import judge_examples, judge_weights, run_template
+from levinscope.engine.searches.levin.snapshots import new_snapshots, restore, save
 from levinscope.engine.searches.levin.tally import is_new
-from levinscope.engine.searches.levin.template import NO_NEED, Need, Template, value_of
-from levinscope.engine.searches.outcome import Memory, Outcome, first_unjudged
+from levinscope.engine.searches.levin.template import NO_NEED, Need, Template, replay_for
+from levinscope.engine.searches.outcome import Memory, Outcome, first_unjudged, new_memory
 from levinscope.engine.searches.tree import SHORTEST_LIMIT, Subtree, instruction_odds, rank_of, time_limit
 
 MOST_COUNTED = 1 << 61  # a slice ends at this many fits, and a template with more is split, so that no count overflows
@@ -36,6 +39,15 @@ class PrunedWalk(NamedTuple):
     splits: Records
     template: Template
     memory: Memory
+    keys: Ints  # see `splits.split_by_need`
+    snapshots: Records
+
+
+def new_walk(rules: Rules, examples: Examples, phase: int) -> PrunedWalk:
+    count = len(examples.target)
+    template, memory = t.new_template(rules, count, phase), new_memory(rules, count, phase)
+    splits, keys = s.new_splits(rules, examples, phase), np.empty_like(template.values)
+    return PrunedWalk(splits, template, memory, keys, new_snapshots())
 
 
 @Kernel
@@ -43,44 +55,42 @@ def walk_pruned(
     rules: Rules, examples: Examples, job: PrunedSlice, walk: PrunedWalk, depth: int, tally: Record, found: Records
 ) -> int:
     """Walks on from `depth` until the effort is spent or `found` is full. Gives the depth, or -1 when it is done."""
-    splits, template, memory = walk
+    splits, template, memory, keys, snapshots = walk
     tape, weights, phase, effort = memory.tape, memory.weights, job.subtree.longest, 0
     while depth >= 0 and effort < job.effort and tally["listed"] < len(found) and tally["fit"] < MOST_COUNTED:
-        length = s.next_part(rules, job.subtree, template, tape, splits[depth])
+        split = splits[depth]
+        length = s.next_part(rules, job.subtree, template, tape, keys, split)
         if not length:
             depth -= 1
             continue
         effort += 4
-        need, verdict, steps = NO_NEED, splits[depth]["verdict"], splits[depth]["steps"]
+        need, verdict, steps, below = NO_NEED, split["verdict"], split["steps"], splits[depth + 1]
         if verdict == s.UNJUDGED:
-            limit = time_limit(phase, length)
-            result, need = run_template(rules, examples, template, memory, length, limit)
+            start, limit = restore(rules, template, memory, split, snapshots), time_limit(phase, length)
+            result, need = run_template(rules, examples, template, memory, length, start, limit)
             end, steps = result.end, result.end.steps
             effort += result.effort
-            if end.status == p.CONTINUE:
-                if length < phase:
-                    # After a slow parent, a child's time may run out at any earlier weights, which may fit.
-                    may_fit = steps >= SHORTEST_LIMIT or not _judge_rest(examples, template, weights, result)[0]
-                    depth += 1
-                    s.split_by_instruction(splits[depth], length, end.used, may_fit)
-            elif end.status != p.RUNNING and is_new(end, length, phase, limit):
-                verdict, need = _verdict(examples, template, memory, length, result)
-            if result.rewrote:
-                effort += len(weights) // 16
-                for index in range(len(weights)):
-                    weights[index] = template.weight_blame[index] = 0
+            is_parent = end.status == p.CONTINUE and length < phase
+            if is_parent or t.NOTHING < need.kind < t.REPLAY:
+                save(template, memory, end, below, snapshots, depth + 1)
+            if is_parent:
+                # After a slow parent, a child's time may run out at any earlier weights, which may fit.
+                may_fit = steps >= SHORTEST_LIMIT or not _judge_rest(examples, template, weights, result)[0]
+                depth += 1
+                s.split_by_instruction(below, length, end.used, may_fit)
+            elif end.status > p.CONTINUE and is_new(end, length, phase, limit):
+                verdict, need = _verdict(examples, template, memory, result)
 
         if verdict != s.UNJUDGED:
-            need = _check_bounds(template, tape, length)
-            if not need.kind:
-                fit = found[tally["listed"]]
-                fit["length"], fit["steps"], fit["generalizes"] = length, steps, verdict == s.GENERALIZES
-                _describe(rules, splits[: depth + 1], tape, fit)
-                need = _count(job, template, tape, fit, tally)
+            fit = found[tally["listed"]]
+            fit["length"], fit["steps"], fit["generalizes"] = length, steps, verdict == s.GENERALIZES
+            need = _count(rules, job, splits[: depth + 1], template, tape, fit, tally)
         if need.kind and need.kind != t.IMPOSSIBLE:
             depth += 1
-            s.split_by_need(splits[depth], template, tape, length, need)
-            splits[depth]["verdict"], splits[depth]["steps"] = verdict, steps
+            s.split_by_need(below, template, tape, keys, length, need)
+            below["verdict"], below["steps"] = verdict, steps
+            if need.kind == t.REPLAY:
+                below["snapshot"] = t.NO_SNAPSHOT
     tally["effort"] += effort
     return depth
 
@@ -95,37 +105,17 @@ def _judge_rest(examples: Examples, template: Template, weights: Ints, result: O
 
 
 @jitable
-def _verdict(examples: Examples, template: Template, memory: Memory, length: int, result: Outcome) -> tuple[int, Need]:
+def _verdict(examples: Examples, template: Template, memory: Memory, result: Outcome) -> tuple[int, Need]:
     """Judges a run that has ended. A template that does not fit stays UNJUDGED and needs nothing, so it is dropped."""
     wrong, blame = _judge_rest(examples, template, memory.weights, result)
     if wrong or blame:
-        return s.UNJUDGED, value_of(blame)
+        return s.UNJUDGED, replay_for(blame)
+    if template.notes["unproved"]:
+        return s.UNJUDGED, replay_for(template.notes["unproved"])
     differs, blame = judge_weights(examples, memory.weights, template.weight_blame, result.output)
     if blame:
-        return s.UNJUDGED, value_of(blame)
-    # A fit must rest on neither a hope nor an assumption.
-    if template.notes["has_hoped"]:
-        return s.UNJUDGED, Need(t.STRICTNESS, 0, 0)
-    for ip in range(length):
-        if template.comparisons[ip]["assumed"] != t.UNASSUMED:
-            cell = t.unsettled_operand(template, memory.tape, length, ip)
-            if cell:
-                return s.UNJUDGED, Need(t.SIDE, cell, 0)
+        return s.UNJUDGED, replay_for(blame)
     return s.FITS if differs else s.GENERALIZES, NO_NEED
-
-
-@jitable
-def _check_bounds(template: Template, tape: Ints, length: int) -> Need:
-    """Says what is needed before every program of the template is known to keep the bounds on its margins."""
-    for ip in range(length):
-        supposed = template.comparisons[ip]
-        if supposed["least_margin"] > -t.UNBOUNDED or supposed["most_margin"] < t.UNBOUNDED:
-            blame, least, most = t.margin_of(template, tape, ip)
-            if least > most:
-                return Need(t.IMPOSSIBLE, 0, 0)
-            if blame:
-                return value_of(blame)
-    return NO_NEED
 
 
 @jitable
@@ -142,18 +132,21 @@ def _describe(rules: Rules, splits: Records, tape: Ints, fit: Record) -> None:
 
 
 @jitable
-def _count(job: PrunedSlice, template: Template, tape: Ints, fit: Record, tally: Record) -> Need:
+def _count(
+    rules: Rules, job: PrunedSlice, splits: Records, template: Template, tape: Ints, fit: Record, tally: Record
+) -> Need:
     """Counts all the programs of a template that fits. If the first is to be listed, it must be split off first."""
-    programs, blame = 1, 0
+    _describe(rules, splits, tape, fit)
+    programs, first_open = 1, 0
     for cell in range(fit["length"]):
-        values, blame = template.last[cell] - tape[cell] + 1, blame or template.blame[cell]
+        values, first_open = len(t.choices_of(template, cell)), first_open or template.blame[cell]
         if values > 1 and programs > MOST_COUNTED // values:
-            return value_of(blame)
+            return t.value_of(template, tape, first_open)
         programs *= values
     key = fit["key"][: fit["length"]]
     if _comes_before(key, job.fit_cutoff) or (fit["generalizes"] and _comes_before(key, job.generalizing_cutoff)):
-        if blame:
-            return value_of(blame)
+        if first_open:
+            return t.value_of(template, tape, first_open)
         tally["listed"] += 1
     tally["fit"] += programs
     tally["generalize"] += programs * fit["generalizes"]
