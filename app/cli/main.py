@@ -12,7 +12,7 @@ from typing import NoReturn
 def main() -> NoReturn:
     # Our matrices are small, and BLAS threads that spin would starve the searches and the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # at Python's own rate, the cycle collector takes a tenth of the compiler's time
+    gc.set_threshold(20_000)  # at Python's own rate, the cycle collector takes a tenth of the compiler's time
     for stream in (sys.stdout, sys.stderr):
         if stream:
             stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]

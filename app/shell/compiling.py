@@ -13,7 +13,7 @@ from levinscope.app.views.slim.view import SlimView
 from levinscope.engine.core.jobs import Job, Work, thread_count
 from levinscope.engine.core.kernel_cache import GAVE_WAY
 
-MOST_WORKERS = 3  # each takes some 300 MB
+MOST_WORKERS = 3  # each takes 250 to 550 MB
 POLL_MS = 100
 
 
