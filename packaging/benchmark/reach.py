@@ -31,9 +31,8 @@ def measure() -> None:
                 stem, longest, since = result.last_stem, max(longest, now - since), now
             if len(result.phases) > phases:
                 if (phases := len(result.phases)) >= 12:
-                    chunks = sum(
-                        1 for _ in Chunker(settings.task, settings.machine, prune).cuts(phases, (), thread_count(None))
-                    )
+                    chunker = Chunker(settings.task, settings.machine, prune)
+                    chunks = sum(1 for _ in chunker.cuts(phases, (), thread_count(None)))
                     sizes = f"{chunks:,} chunks, at most {longest:.2f} s apart"
                     print(f"  length {phases} after {now - start:6.1f} s: {sizes}", flush=True)
                 longest = 0.0

@@ -9,7 +9,7 @@ import pytest
 
 from levinscope.engine import search
 from levinscope.engine.core import jit
-from levinscope.engine.core.jobs import Job, in_order
+from levinscope.engine.core.jobs import Job, by_number, in_order
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 
 
@@ -24,6 +24,17 @@ def test_pieces_come_in_order_on_any_number_of_threads():
     for threads in (1, 2, 5):
         pieces = [piece for freed in in_order(map(chunk, range(30)), threads) for piece in freed]
         assert pieces == [piece for name in range(30) for piece in chunk(name)]
+
+
+def test_chunks_may_start_in_any_order_and_return_their_last_piece():
+    def chunk(number):
+        yield number, "first"
+        return number, "last"
+
+    for threads in (1, 3):
+        started = ((number, chunk(number)) for number in random.Random(threads).sample(range(20), 20))
+        pieces = [piece for freed in by_number(started, threads) for piece in freed]
+        assert pieces == list(itertools.product(range(20), ("first", "last")))
 
 
 def test_an_error_on_a_worker_reaches_the_job():

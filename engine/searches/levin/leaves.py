@@ -56,7 +56,7 @@ def _count_jumps(rules: Rules, stack: Stack, memos: Memos, leaves: Leaves, compa
     tape, frame, cell = stack.memory.tape, stack.frames[leaves.depth], leaves.length - 1
     a, b = tape[frame["length"] + 1], tape[cell - 1]
     x, y = (_content(stack, leaves, a), _content(stack, leaves, b)) if compares else (0, 0)
-    if not is_taken(x, y) and a != cell and b != cell:
+    if not is_taken(x, y) and b != cell:  # the targets rise, which can only help where b reads the target
         return _count_alike(stack, leaves, cell, _asks_for_more(leaves), tally)
     for target in range(tape[cell], stack.last[cell] + 1):
         tape[cell], ending = target, _asks_for_more(leaves)
