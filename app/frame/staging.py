@@ -51,7 +51,7 @@ class Staging:
 
     def _divide(self, split: Split, kept: list[QWidget], view: View) -> None:
         """Hides whatever is not on the way down to a kept panel, and shares out the room among the rest."""
-        if not split.isHidden() and sum(split.sizes()):
+        if not split.isHidden() and any(split.sizes()):
             self._undoing.append(partial(split.restoreState, split.saveState()))
         else:
             self._undoing.append(split.reset)

@@ -136,7 +136,8 @@ class MachineView(DebuggerView):
 
     def stage_shares(self) -> dict[QWidget, int]:
         output = 30 if self.output.way.word == BARS else 56
-        beside = {self._source: 16 + output // 2, self.code: 28 + output // 2, self.definition: 12, self.own.panel: 80}
+        beside: dict[QWidget, int] = {self._source: 16 + output // 2, self.code: 28 + output // 2}
+        beside |= {self.definition: 12, self.own.panel: 80}
         return {self.stage: 58, self.output: output, self._net: 26, self._timeline: 24, **beside}
 
     def status(self) -> str:
