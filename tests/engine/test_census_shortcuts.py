@@ -112,6 +112,12 @@ def test_a_fit_that_is_to_be_listed_is_run_and_any_other_is_counted(target, want
         assert check([7, 1, 1, 0], room, [opcode], target=target, examples="first:1", wanted=wanted).fit
 
 
+def test_a_leaf_gets_its_parents_verdict_only_if_it_wrote_no_weight():
+    assert check([1, 0], 2, [2], target=[1, 1]).fit
+    assert check([7, 1, 8, -1, 1, -1, 1], 2, [2], "indexed", target=[1]).fit
+    assert check([], 4, [0], target=[0]).fit
+
+
 def test_the_empty_program_has_no_verdict_to_hand_down():
     assert check([], 2, target=[0]).fit
 

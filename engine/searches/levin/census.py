@@ -70,7 +70,9 @@ def walk_census(
         effort += 4 + result.effort + frame["used"]
         is_parent = end.status == p.CONTINUE and room > 0
         is_counted = end.status != p.CONTINUE and is_new(end, length, phase, limit)
-        if (is_parent or is_counted) and fits(examples, weights, result):
+        if is_leaf and end.written == frame["written"] and not result.rewrote:
+            verdict = frame["verdict"]  # it left its parent's weights
+        elif (is_parent or is_counted) and fits(examples, weights, result):
             effort += len(weights)
             verdict = GENERALIZES if generalizes(examples, weights, result.output) else FITS
         ending = Ending(ending_of(end, stack.memory.lap) if is_counted else p.CONTINUE, end.steps, verdict)
