@@ -20,7 +20,7 @@ from levinscope.engine.searches.levin.tally import FIT, TALLY
 from levinscope.engine.searches.stack import Stack, new_stack, start_again
 from levinscope.engine.searches.tree import Stem, Subtree
 
-SLICE_EFFORT = 3_000_000  # about a hundredth of a second
+SLICE_EFFORT = 1_000_000  # about a hundredth of a second
 SLICE_FITS = 256
 BEFORE_EVERY_KEY, AFTER_EVERY_KEY = [-(1 << 40)], [1 << 40]
 

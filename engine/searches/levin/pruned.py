@@ -80,6 +80,7 @@ def walk_pruned(
                 s.split_by_instruction(below, length, end.used, may_fit)
             elif end.status > p.CONTINUE and is_new(end, length, phase, limit):
                 verdict, need = _verdict(examples, template, memory, result)
+                effort += len(weights) // 4 * (verdict != s.UNJUDGED)  # a fit has all of its weights judged
 
         if verdict != s.UNJUDGED:
             fit = found[tally["listed"]]
