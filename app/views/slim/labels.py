@@ -26,6 +26,7 @@ INSIDE_TEXT = 10  # the least size of a name within its neuron, or close by
 SIDE_TEXT = 15  # the size of a name beside its neuron, where there is room
 MOST_MARGIN = 0.24  # of the picture's width, for the names on one side
 TOTAL = "Σ −0.000"  # room is kept for a total as wide as this
+LEVEL = "level −0.0000"  # as wide as an input's level gets
 SHARES = (0.3, 0.5, 0.68, 0.18, 0.4, 0.6, 0.8, 0.24, 0.45, 0.74)  # of a wire's length, at which its tag is tried
 
 
@@ -175,8 +176,11 @@ class Labels:
         if not self.named or len(self._shown) > 4 * MOST_NAMES:
             return np.zeros((0, 4))
         rects = [name.rect for name in self.names.values() if name]
-        has_levels = bool(self._geometry.circuit.net.encoding)
-        rects += [self.total_rect(i) for i in self._shown.tolist() if has_levels or self._neurons[i].role not in GIVEN]
+        has_levels = bool(self._geometry.circuit.net.encoding or self._geometry.circuit.net.world)
+        for index in self._shown.tolist():
+            if (is_given := self._neurons[index].role in GIVEN) and not has_levels:
+                continue
+            rects.append(self.total_rect(index, LEVEL if is_given else TOTAL))
         boxes = [(rect.center().x(), rect.center().y(), rect.width() / 2, rect.height() / 2) for rect in rects]
         neurons = np.column_stack([self._xy, 0.9 * self._radii, 0.9 * self._radii])
         return np.vstack([neurons, np.reshape(boxes, (-1, 4))])
