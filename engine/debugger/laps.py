@@ -7,9 +7,10 @@ The run is counted once, a block of steps at a time, and a lap is worked out onl
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
+from weakref import proxy
 
 import numpy as np
 
@@ -59,8 +60,9 @@ class Laps:
         self._writing: dict[int, _Writing] = {}  # by head
         self._last_ran = -run.machine.work_tape - 1
         self._begun = [0]  # how many laps have begun by each edge
-        self._starts_in = lru_cache(8)(self._find_starts)
-        self._lap = lru_cache(128)(self._work_out)
+        weakly = proxy(self)  # a cycle would keep the replay
+        self._starts_in = lru_cache(8)(partial(Laps._find_starts, weakly))
+        self._lap = lru_cache(128)(partial(Laps._work_out, weakly))
 
     @property
     def counted(self) -> int:

@@ -5,7 +5,7 @@ For a target of the user's own, prediction's proposers have a round before each 
 
 from contextlib import closing
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from levinscope.engine.machine.primitives import Status
 from levinscope.engine.machine.run import Run
 from levinscope.engine.machine.tasks import task
 from levinscope.engine.searches.grow.population import Attempt, Population
-from levinscope.engine.searches.grow.results import MOST_PROPOSED, MOST_ROUNDS, Grown, Growth
+from levinscope.engine.searches.grow.results import MOST_PROPOSED, MOST_ROUNDS, Grown, GrowSettings, Growth
 from levinscope.engine.searches.grow.rounds import Rounds
 from levinscope.engine.searches.grow.seeds import genome_of
 from levinscope.engine.searches.levin.phases import run_phases
@@ -42,7 +42,7 @@ class _Checked(NamedTuple):
 class _Stages:
     def __init__(self, start: Growth, resources: Resources) -> None:
         self._result, self._settings, self._resources = start, start.settings, resources
-        self._checked = cache(self._check)
+        self._checked = cache(partial(_check, start.settings))
         self._proposals: list[list[Confirmed]] = []  # by round
 
     def run(self) -> Work[Growth]:
@@ -145,9 +145,10 @@ class _Stages:
             kept[-1] = best
         self._result = replace(self._result, solutions=kept)
 
-    def _check(self, cells: tuple[int, ...]) -> _Checked:
-        wanted, end = self._settings.task, last(Run(cells, self._settings.machine).results())
-        fits = np.array_equal(wanted.outputs(end.weights), wanted.wanted)
-        solution = Grown(list(cells), end.steps, tuple(end.weights) == wanted.target) if fits else None
-        # A rule goes on furthest if it still wants to write, and if its work cells are far from saturating.
-        return _Checked(solution, (len(cells), end.status != Status.WEIGHT_INDEX, sum(map(abs, end.work))))
+
+def _check(settings: GrowSettings, cells: tuple[int, ...]) -> _Checked:
+    wanted, end = settings.task, last(Run(cells, settings.machine).results())
+    fits = np.array_equal(wanted.outputs(end.weights), wanted.wanted)
+    solution = Grown(list(cells), end.steps, tuple(end.weights) == wanted.target) if fits else None
+    # A rule goes on furthest if it still wants to write, and if its work cells are far from saturating.
+    return _Checked(solution, (len(cells), end.status != Status.WEIGHT_INDEX, sum(map(abs, end.work))))

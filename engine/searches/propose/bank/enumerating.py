@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from weakref import proxy
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Bank:
         self._levels: dict[int, range] = {}  # the rows of each cost
         self._block = new_record(kernel.BLOCK)
         self._memo = _NO_MEMO
-        self._agenda = self._blocks()
+        self._agenda = Bank._blocks(proxy(self))  # a cycle would keep the arrays once the search is over
 
     @property
     def full(self) -> bool:
