@@ -43,8 +43,11 @@ class Icicle(Picture):
     def room_on_stage(self) -> QSizeF:
         return QSizeF(800, 330)
 
-    def placed(self) -> list[tuple[Node, QRectF]]:
-        """The way down to the top node in one row, then the top node and what lies below it."""
+    def placed(self, narrowest: float = 0) -> list[tuple[Node, QRectF]]:
+        """The way down to the top node in one row, then the top node and what lies below it.
+
+        A narrower box is left out, unless it has a fit.
+        """
         area, path = self.area.adjusted(0, 0, 0, -sentence_height(self.area) - KEY), self.path
         width = min(150, area.width() / len(path))
         boxes = [(node, QRectF(i * width, 0, width - 3, CRUMB - 4)) for i, node in enumerate(path[:-1])]
@@ -56,12 +59,12 @@ class Icicle(Picture):
             for node, rect in row:
                 # The children fill their parent; what is too long for the phase, or illegal, is left out.
                 children = self.tree.children_of(node) if rect.width() > 2 else ()
-                x, total = rect.left(), sum(child.probability for child in children)
+                x, y, whole = rect.left(), rect.top() + height, rect.width()
+                total = sum(child.probability for child in children)
                 for child in children:
-                    below.append(
-                        (child, QRectF(x, rect.top() + height, rect.width() * child.probability / total, height - 2))
-                    )
-                    x = below[-1][1].right()
+                    if (width := whole * child.probability / total) >= narrowest or child.fit:
+                        below.append((child, QRectF(x, y, width, height - 2)))
+                    x += width
             row = below
         return boxes
 
@@ -101,12 +104,10 @@ class Icicle(Picture):
     def draw(self, sketch: Sketch, area: QRectF) -> None:
         if not self.tree.nodes:
             return
-        c, placed = look.colours, self.placed()
+        c, placed = look.colours, self.placed(narrowest=0.6)
+        sketch.boxes([rect for _, rect in placed], c.shade)
         for node, rect in placed:
-            if rect.width() < 0.6 and not node.fit:
-                continue
             share = min(1.0, node.steps / max(1, self.top.steps)) if rect.top() else 0
-            sketch.boxes([rect], c.shade)
             sketch.boxes(
                 [rect],
                 _heat(share),

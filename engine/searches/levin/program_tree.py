@@ -19,6 +19,7 @@ from levinscope.engine.searches.tree import SHORTEST_LIMIT, Stem, children, opco
 LEVELS = 6  # how far below the top node the tree is measured
 NARROWEST = 1 / 1500  # a node with less of the top's probability is not expanded
 TAIL = 7  # a node with more cells open than this is measured in chunks, between which the work can be resumed
+BETWEEN_FAMILIES = Family((), ())  # and not None, since a tree with none under way checks all of its nodes
 
 
 def measure_tree(start: Tree, resources: Resources) -> Work[Tree]:
@@ -53,6 +54,7 @@ class _Measurer:
                 yield from self._expand(node)
             below = (child for node in row for child in self._below(node))
             row = [child for child in below if child.probability >= NARROWEST * top.probability]
+        yield replace(self.tree, under_way=None)
 
     def _below(self, node: Node) -> Sequence[Node]:
         return self._children.get(node.place, ())
@@ -86,7 +88,7 @@ class _Measurer:
             self._children[node.parent_place] = family.measured
             if node.fit:
                 self._fertile.add(node.place)
-        self.tree = replace(self.tree, nodes=self.tree.nodes + family.measured, under_way=None)
+        self.tree = replace(self.tree, nodes=self.tree.nodes + family.measured, under_way=BETWEEN_FAMILIES)
         yield self.tree
 
     def _measure_first(self, family: Family) -> Iterator[Family]:
