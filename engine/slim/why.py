@@ -136,19 +136,21 @@ def _causes(replay: Replay[s.Activity], moment: Moment, end: int, neuron: int) -
     start = max(0, end - 4 * reach(moment.episode))
     ticks, marks = replay.log(start, end).T
     edges = [*([-1] if start == 0 else []), *np.flatnonzero(marks == circuit.step_mark).tolist()][-MOST_STEPS:]
-    lit, wanted = np.zeros(len(circuit.source), bool), np.array([neuron])
+    lit, wanted = np.zeros(len(circuit.source), bool), np.arange(len(circuit.net.neurons)) == neuron
     sensed = _sensed(replay, moment.episode, ticks[edges[1:]].tolist()) if circuit.net.world and edges[1:] else {}
     for step, (low, high) in zip(range(moment.step, 0, -1), reversed(list(pairwise(edges))), strict=False):
         used = marks[low + 1 : high]
         used = used[used < len(lit)]
         levels = sensed[step] if sensed else s.levels(circuit.wiring, moment.episode.vectors, step - 1)
-        helping = _helping(circuit, used[np.isin(circuit.wiring.target[used], wanted)], levels)
+        helping = _helping(circuit, used[wanted[circuit.wiring.target[used]]], levels)
         lit[helping] = True
-        wanted = np.setdiff1d(circuit.source[helping], circuit.wiring.given)
-        forced = list(forks.get(step - 1, {}))
-        made.update(np.intersect1d(wanted, forced).astype(int).tolist())
-        wanted = np.setdiff1d(wanted, forced)
-        if not len(wanted):
+        wanted[:] = False
+        wanted[circuit.source[helping]] = True
+        wanted[circuit.wiring.given] = False
+        forced = [each for each in forks.get(step - 1, {}) if wanted[each]]
+        made.update(forced)
+        wanted[forced] = False
+        if not wanted.any():
             return lit, True, sorted(made)
     return lit, False, sorted(made)
 
