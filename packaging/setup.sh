@@ -44,6 +44,8 @@ ensure_environment() {
     find_uv
     say "setting up the Python environment"
     UV_PROJECT_ENVIRONMENT="$venv" "$uv" sync --quiet --inexact --compile-bytecode --project "$root" "$@" >&2
+    # uv leaves out our own code, which Python would compile at every launch if it may not write bytecode.
+    "$venv/bin/python" -m compileall -q "$root/app" "$root/engine" >&2 || true
     printf '%s' "$wanted" >"$stamp"
 }
 

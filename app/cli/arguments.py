@@ -24,6 +24,8 @@ class Version(Action):
 
 
 def parse(words: list[str]) -> Namespace:
+    if not words:
+        return Namespace(command="window", file=None)
     parser = Parser(
         prog="levinscope",
         usage="levinscope [FILE]\n       levinscope COMMAND ...",
@@ -50,8 +52,8 @@ def parse(words: list[str]) -> Namespace:
     labs = _command(commands, "lab", "lab", "run an experiment on why simple programs generalize, or list them")
     if words[:1] == ["lab"]:
         words = ["lab", *_labs(labs, words[1:])]
-    if not words or (len(words) == 1 and words[0] not in commands.choices and not words[0].startswith("-")):
-        return Namespace(command="window", file=Path(words[0]) if words else None)
+    if len(words) == 1 and words[0] not in commands.choices and not words[0].startswith("-"):
+        return Namespace(command="window", file=Path(words[0]))
     if words[0] == "check":  # whose flags may stand between the assignment and the files
         return commands.choices["check"].parse_intermixed_args(words[1:])
     return parser.parse_args(words)

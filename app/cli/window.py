@@ -1,5 +1,6 @@
 """`levinscope [FILE]`: the window."""
 
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -20,6 +21,7 @@ def command(arguments: Namespace) -> None:
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise InputError(f"there is no display to open the window on. {HEADLESS}")
     require_qt()
+    gc.disable()  # the imports leave no garbage, and the window collects its own
     from levinscope.app.shell.launch import launch
 
     launch(document, arguments.file)

@@ -7,8 +7,6 @@ twice, as is code that two branches share without meeting for good. A loop with 
 import heapq
 from collections.abc import Iterable
 
-import networkx as nx
-
 from levinscope.engine.machine.readable import graph as g
 from levinscope.engine.machine.readable.graph import Assign, Block, Graph, Guard
 from levinscope.engine.machine.readable.terms import CHOICE, Applied, applied
@@ -35,6 +33,8 @@ class _Region:
     in which each inner loop takes one place."""
 
     def __init__(self, graph: Graph, keys: set[int], header: int | None = None, level: int = 0) -> None:
+        import networkx as nx  # here, so that the launch does not wait for it
+
         self.graph, self.keys, self.header, self.level = graph, keys, header, level
         self.exits: list[int] = []
         flow: nx.DiGraph[int] = nx.DiGraph()
