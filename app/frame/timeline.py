@@ -56,11 +56,11 @@ class Timeline(Picture):
 
     def _label_columns(self) -> tuple[int, float]:
         """How many columns the labels take turns in, as rows may be lower than their text, and the width of each."""
-        labels = self._labels
-        count = math.ceil(LABEL_HEIGHT * len(labels) / max(1, self.area.height() - AXIS - 1))
+        labels, area = self._labels, self.area
+        count = math.ceil(LABEL_HEIGHT * len(labels) / max(1, area.height() - AXIS - 1))
         if count <= 1:
             return 1, MARGIN
-        return count, min(MARGIN, max(text_width(label, 10) for label in labels) + 14, self.area.width() / 2 / count)
+        return count, min(MARGIN, max(text_width(label, 10) for label in labels) + 14, area.width() / 2 / count)
 
     @property
     def plot(self) -> QRectF:

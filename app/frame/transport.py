@@ -12,7 +12,7 @@ from levinscope.engine.debugger.condition_search import ConditionSearch
 from levinscope.engine.debugger.recordings import AnyReplay
 
 FRAME_MS = 16
-SEARCH_SECONDS = 0.008  # of each frame, for the conditions of breakpoints
+SEARCH_SECONDS = 0.03  # of each frame, for the conditions of breakpoints; drawing it takes about 0.01
 LOOK_AHEAD = 1 << 24  # an endless loop is recorded this far past the cursor, and then left in peace
 THE_END = 1 << 62
 
@@ -107,11 +107,12 @@ class Transport(QObject):
 
     def seek(self, tick: int, then: Callable[[], object] | None = None) -> None:
         """`then` is called on getting there, or to the end, unless another move comes first."""
-        if tick > self.tick and self.can_advance:
+        recorded = self.replay.recorded if self.replay else 0
+        if tick > recorded and self.can_advance:
             self._head_for(tick, None, then=then)
             return
         self._goal, self.playing, self._place, self._then = None, False, None, None
-        self._go(max(0, min(tick, self.tick)))
+        self._go(max(0, min(tick, recorded)))
         if then:
             then()
 

@@ -39,12 +39,12 @@ class Menus:
         taken: set[str] = set()
         for _, action in self._actions:
             command = self.commands[action.name]
-            command.setEnabled(bool(action.when()))
+            command.setEnabled(enabled := bool(action.when()))
             keys = [key for key in action.keys.split() if key not in taken]
             if keys != self._keys.get(action.name):
                 self._keys[action.name] = keys
                 command.setShortcuts([QKeySequence(key) for key in keys])
-            if command.isEnabled():
+            if enabled:
                 taken.update(keys)
 
     def rename(self, name: str, text: str) -> None:

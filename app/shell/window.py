@@ -132,8 +132,9 @@ class Shell(QMainWindow):
     def refresh(self) -> None:
         workspace, view = self.workspace, self.workspace.view
         self.menus.refresh()
+        page = workspace.page
         for name in {*workspace.pages, *workspace.sections}:
-            self.menus.commands[name].setChecked(name in (workspace.page.name, workspace.page.section))
+            self.menus.commands[name].setChecked(name in (page.name, page.section))
         self.menus.rename("play", "Pause" if workspace.transport and workspace.transport.moving else "Play")
         self.menus.rename("pause", "Resume" if isinstance(view, JobView) and view.paused else "Pause")
         self.status.setText(self._message if self._message_timer.isActive() else view.status())

@@ -14,6 +14,7 @@ from levinscope.app.ui.widgets import is_presented
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+ONE_LINE = int(Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine)  # as a number, since joining flags is slow
 SMALLEST_TEXT = 9
 
 
@@ -96,7 +97,7 @@ class Sketch:
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 2)
         self.painter.setFont(font(size, bold, mono))
         self.painter.setPen(QColor(colour))
-        self.painter.drawText(rect, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, text)
+        self.painter.drawText(rect, int(align) | ONE_LINE, text)
 
     def tag(self, centre: QPointF, text: str, colour: str, size: float = 12, bold: bool = False) -> None:
         """Text on a patch of paper, so that it reads over lines."""
@@ -150,14 +151,15 @@ class Picture(QWidget):
 
     @property
     def zoom(self) -> float:
-        usual = zoom_that_fits(self, self.room_needed())
+        usual = zoom_that_fits(self, self.room_needed()) if look.zoom > 1 else look.zoom
         if is_presented(self) and (room := self.room_on_stage()):
             return max(usual, min(self.width() / room.width(), self.height() / room.height()))
         return usual
 
     @property
     def area(self) -> QRectF:
-        return QRectF(0, 0, self.width() / self.zoom, self.height() / self.zoom)
+        zoom = self.zoom
+        return QRectF(0, 0, self.width() / zoom, self.height() / zoom)
 
     def room_needed(self) -> QSizeF:
         """The least area in which it keeps its labels."""

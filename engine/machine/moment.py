@@ -246,7 +246,7 @@ def lanes(replay: Replay[MachineState], run: Run) -> list[Lane]:
         rows += [Lane(f"cell {signed(cell)}", [run.mark(CELL_WRITTEN, cell)], "writes") for cell in work]
     if in_work := [run.mark(RAN, cell) for cell in work if replay.seen[run.mark(RAN, cell)]]:
         rows.append(Lane("work tape runs", in_work, "runs"))
-    ran = [address for address in range(len(run.cells)) if replay.seen[run.mark(RAN, address)]]
+    ran = replay.seen[run.mark(RAN, 0) : run.mark(RAN, len(run.cells)) : MARK_KINDS].nonzero()[0].tolist()
     share = max(1, -(-len(ran) // (MOST_LANES - len(rows))))
     for start in range(0, len(ran), share):
         group = ran[start : start + share]

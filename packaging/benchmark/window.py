@@ -11,7 +11,7 @@ from typing import Any
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from benchmark.features.inputs import random_net
+from benchmark.features.inputs import random_net, wide_program
 from benchmark.timing import fresh_python, peak_megabytes, report, seconds, thread_clock
 from levinscope.app.shell.launch import application, preload
 from levinscope.app.shell.window import Shell
@@ -77,6 +77,10 @@ def launch(shell: Shell, note: str) -> None:
 def steps(shell: Shell, note: str) -> None:
     for name in ("step", "back"):
         report(f"one {name} of position, drawn", slow_frame(shell, name), "ms", 16)
+    shell.workspace.switch_to("Side by side")
+    report("one step side by side, drawn", slow_frame(shell, "step"), "ms", 16)
+    shell.documents.show(read_program(wide_program(9600)), "wide")
+    report("one step of 9,600 cells, while their code is worked out", slow_frame(shell, "step"), "ms", 16)
 
 
 def seeks(shell: Shell, note: str) -> None:
@@ -118,6 +122,7 @@ def big_net(shell: Shell, note: str) -> None:
     transport.seek(50_000)
     for name in ("step", "back"):
         report(f"one {name} in it, drawn", slow_frame(shell, name, 600), "ms", 33)
+    transport.seek(20_000)  # five spreads from here stay within the episode
     report("one whole spread in it, drawn", slow_frame(shell, "spread", 5), "ms", 33)
 
 
@@ -132,7 +137,7 @@ def search(shell: Shell, note: str) -> None:
     report(f"longest stall while a search uses every core{note}", stall, "ms", 100)
     if not note:
         shell.workspace.switch_to("Machine")
-        report("one step meanwhile, drawn", slow_frame(shell, "step"), "ms")
+        report("one step meanwhile, drawn", slow_frame(shell, "step"), "ms", 16)
         view.pause_or_resume()
         report("pause, until the threads rest", 1000 * seconds(_until_quiet), "ms", 200)
         view.pause_or_resume()

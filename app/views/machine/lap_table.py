@@ -14,7 +14,7 @@ from levinscope.engine.core.text import counted, signed
 from levinscope.engine.debugger.laps import Lap, Laps
 from levinscope.engine.debugger.program import ProgramDebugger
 
-COUNTING_SECONDS = 0.006  # in one go, so that the window stays alive
+COUNTING_SECONDS = 0.016  # in one go, so that the window stays alive
 MOST_VARIABLES, MOST_OUTPUTS = 24, 30
 TEXT, GAP, POINTER, LEAST_OUTPUT = 13, 18, 14, 190
 

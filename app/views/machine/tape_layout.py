@@ -1,6 +1,7 @@
 """Where each cell goes: both tapes on one line, which folds in two, and then leaves gaps, as they grow."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -34,12 +35,13 @@ class WorkTape(NamedTuple):
         return max(1.0, self.digits / 6)
 
 
-def _widths(program: Sequence[int]) -> list[float]:
+@lru_cache(4)  # each frame asks again
+def _widths(program: tuple[int, ...]) -> tuple[float, ...]:
     """In units of an ordinary cell, and with the slot past the end."""
-    return [max(1.0, 0.27 * len(str(cell))) for cell in program] + [0.5]
+    return (*(max(1.0, 0.27 * len(str(cell))) for cell in program), 0.5)
 
 
-def widths_needed(program: Sequence[int], work: WorkTape) -> tuple[float, float, float]:
+def widths_needed(program: tuple[int, ...], work: WorkTape) -> tuple[float, float, float]:
     """The least width for both tapes on one line, and for all of each on a line of its own."""
     units, work_units = sum(_widths(program)), work.cells * work.stretch
     return SMALLEST_UNFOLDED * (units + 1.1 * work_units + 0.3), SMALLEST * (units + 0.5), WORK_WIDTH * work_units
@@ -50,7 +52,7 @@ def most_scroll(width: float, work: WorkTape) -> int:
 
 
 def lay_out(
-    area: QRectF, program: Sequence[int], tape: WorkTape, focus: Collection[int], scroll: int, wide: bool = False
+    area: QRectF, program: tuple[int, ...], tape: WorkTape, focus: Collection[int], scroll: int, wide: bool = False
 ) -> TapeLayout:
     """`focus` is always shown. `scroll` moves a work tape that does not fit.
 
@@ -89,7 +91,7 @@ def lay_out(
     return layout
 
 
-def lay_out_rows(area: QRectF, program: Sequence[int], instructions: Sequence[range], work: WorkTape) -> TapeLayout:
+def lay_out_rows(area: QRectF, program: tuple[int, ...], instructions: Sequence[range], work: WorkTape) -> TapeLayout:
     """Every cell, in as many rows as that takes. No row ends inside one of the instructions."""
     widths = dict.fromkeys(range(-work.cells, 0), WORK_WIDTH * work.stretch / ROW_CELL) | dict(
         enumerate(_widths(program))

@@ -1,6 +1,7 @@
 """Where a net's neurons and wires fall in a picture, under zoom and pan."""
 
 import math
+from itertools import starmap
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -14,6 +15,7 @@ from levinscope.engine.slim.net import GIVEN
 LARGEST_RADIUS = 44
 LARGEST_IN_ROWS = 24
 LARGEST_FOLDED = 3.5
+MOST_KEPT_LINES = 50_000
 MOST_STRETCH = 5  # of one axis against the other, to fill the picture
 
 
@@ -43,15 +45,20 @@ class Geometry:
         self.xy = layout.points * frame.scale + frame.origin
         self.radii = self._radii_by_kind() if layout.in_rows else np.full(len(self.xy), frame.radius)
         self.radius = float(self.radii.max())
+        self._lines: dict[int, QLineF] = {}
         self._paths: dict[int, QPainterPath] = {}
 
     def centre(self, neuron: int) -> QPointF:
-        return QPointF(*self.xy[neuron])
+        return QPointF(*self.xy[neuron].tolist())
 
     def lines(self, wires: Ints) -> list[QLineF]:
         """The wires as straight lines, for nets too large to draw with care."""
-        ends = np.hstack([self.xy[self.circuit.source[wires]], self.xy[self.circuit.wiring.target[wires]]])
-        return [QLineF(*line) for line in ends.tolist()]
+        if len(self._lines) > MOST_KEPT_LINES:
+            self._lines.clear()
+        new = np.array([wire for wire in wires.tolist() if wire not in self._lines], np.int64)
+        ends = np.hstack([self.xy[self.circuit.source[new]], self.xy[self.circuit.wiring.target[new]]])
+        self._lines.update(zip(new.tolist(), starmap(QLineF, ends.tolist()), strict=True))
+        return [self._lines[wire] for wire in wires.tolist()]
 
     def path(self, wire: int) -> QPainterPath:
         if wire not in self._paths:

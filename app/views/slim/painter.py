@@ -252,7 +252,11 @@ class NetPainter:
             corners = np.exp(1j * np.pi * (np.arange(8) + 0.5) / 4) * r * 1.05
             sketch.painter.drawPolygon([centre + QPointF(z.real, z.imag) for z in corners])
         else:
-            sketch.dot(centre, r, fill, stroke, width * (1.9 if neuron.role == "output" else 1))
+            width *= 1.9 if neuron.role == "output" else 1
+            if fill == stroke:  # the same disc, and far quicker without an outline
+                sketch.dot(centre, r + width / 2, fill)
+            else:
+                sketch.dot(centre, r, fill, stroke, width)
         self.labels.draw_name(sketch, index, ink)
 
     def _total_text(self, moment: Moment, index: int) -> str:
