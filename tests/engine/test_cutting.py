@@ -8,9 +8,10 @@ from levinscope.engine.core.jobs import last
 from levinscope.engine.core.method import Resources
 from levinscope.engine.machine.settings import Machine
 from levinscope.engine.machine.tasks import task
-from levinscope.engine.searches.levin import cutting
+from levinscope.engine.searches.levin import chunks, cutting
 from levinscope.engine.searches.levin.chunks import Chunker
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
+from levinscope.engine.searches.levin.quota import Quota
 
 
 @pytest.mark.parametrize("primitives", ["output", "indexed", "extended"])
@@ -63,3 +64,23 @@ def test_a_search_that_was_saved_after_the_last_chunk_of_a_phase_resumes():
     *phases, fourth = after_four.phases
     saved = replace(after_four, phases=phases, unfinished=fourth, last_stem=(0,), solutions=solutions)
     assert last(LEVIN_SEARCH.work(settings, earlier=saved)) == moments[-1]
+
+
+def test_a_chunk_lists_only_what_the_earlier_ones_have_left():
+    quota = Quota((10, 10))
+    assert quota.wanted(2, (7, 3)) == (10, 10)
+    assert quota.wanted(1, (5, 0)) == (10, 10)
+    assert (quota.wanted(2, (7, 4)), quota.wanted(3, (0, 0))) == ((5, 10), (0, 6))
+
+
+@pytest.mark.parametrize("prune", [False, True])
+@pytest.mark.parametrize("last_wanted", [(0, 30), (5, 9), (9, 0)])
+def test_a_chunk_whose_quota_shrinks_still_lists_the_first(prune, last_wanted, monkeypatch):
+    monkeypatch.setattr(chunks, "SLICE_FITS", 7)
+    chunker = Chunker(task([1, 1, 1], "first:1"), Machine("output", 2, 3), prune)
+    every = chunker.piece(8, (), (10**6, 10**6)).fits
+    *_, piece = chunker.slices(8, (), lambda counted: last_wanted if counted[0] > 20 else (40, 40))
+    assert piece.fits[: last_wanted[0]] == every[: last_wanted[0]]
+    listed, exact = ([fit for fit in fits if fit.generalizes][: last_wanted[1]] for fits in (piece.fits, every))
+    assert listed == exact
+    assert len(piece.fits) < 60

@@ -16,6 +16,7 @@ from levinscope.engine.searches.levin.census import CensusSlice, walk_census
 from levinscope.engine.searches.levin.cutting import Cut, Cutter, estimates
 from levinscope.engine.searches.levin.memos import Memos, new_memos
 from levinscope.engine.searches.levin.pruned import PrunedSlice, new_walk, walk_pruned
+from levinscope.engine.searches.levin.quota import Counts, Wanted
 from levinscope.engine.searches.levin.tally import FIT, TALLY
 from levinscope.engine.searches.stack import Stack, new_stack, start_again
 from levinscope.engine.searches.tree import Stem, Subtree
@@ -72,22 +73,18 @@ class Chunker:
         """With `after`, only those later than every program that begins with it, however it was cut."""
         return Cutter(estimates(self.machine, self.prune), phase, after, parts).below((), 0)
 
-    def slices(self, phase: int, stem: Stem, wanted: tuple[int, int]) -> Iterator[Piece | bool]:
-        """Yields False after each slice of the work but the last, and then the piece.
-
-        `wanted` is how many fits, and how many that generalize, to list.
-        """
+    def slices(self, phase: int, stem: Stem, wanted: Wanted) -> Iterator[Piece | bool]:
+        """Yields False after each slice of the work but the last, and then the piece."""
         walk, tally = self._pruned if self.prune else self._census, new_record(TALLY)
         fits, fit, generalize = yield from walk(Subtree(np.array(stem, np.int64), phase), wanted, tally)
         runs, steps, endings, _, _, effort, _ = tally.item()
         yield Piece(stem, runs, steps, fit, generalize, effort, np.asarray(endings).tolist(), fits)
 
-    def piece(self, phase: int, stem: Stem, wanted: tuple[int, int]) -> Piece:
-        return next(piece for piece in self.slices(phase, stem, wanted) if isinstance(piece, Piece))
+    def piece(self, phase: int, stem: Stem, wanted: Counts) -> Piece:
+        return next(piece for piece in self.slices(phase, stem, lambda _: wanted) if isinstance(piece, Piece))
 
-    def _census(self, subtree: Subtree, wanted: tuple[int, int], tally: Record) -> Generator[bool, None, _Fits]:
-        (rules, examples), job = self._problem, CensusSlice(subtree, *wanted, SLICE_EFFORT)
-        phase = subtree.longest
+    def _census(self, subtree: Subtree, wanted: Wanted, tally: Record) -> Generator[bool, None, _Fits]:
+        (rules, examples), phase = self._problem, subtree.longest
         spare = self._spare.setdefault(phase, [])
         try:
             stack, memos = spare.pop()
@@ -96,31 +93,43 @@ class Chunker:
             stack, memos = new_stack(rules, len(examples.target), phase), new_memos(rules, phase)
         found, fits, depth = np.empty(SLICE_FITS, FIT), list[Fit](), 0
         while True:
+            job = CensusSlice(subtree, *wanted(counts_in(tally)), SLICE_EFFORT)
             depth = walk_census(rules, examples, job, stack, memos, depth, tally, found)
             fits += [fit for _, fit in take_listed(found, tally)]
             if depth < 0:
                 spare.append((stack, memos))
-                return _Fits(fits, int(tally["fit"]), int(tally["generalize"]))
+                return _Fits(fits, *counts_in(tally))
             yield False
 
-    def _pruned(self, subtree: Subtree, wanted: tuple[int, int], tally: Record) -> Generator[bool, None, _Fits]:
+    def _pruned(self, subtree: Subtree, wanted: Wanted, tally: Record) -> Generator[bool, None, _Fits]:
         (rules, examples), phase = self._problem, subtree.longest
         walk = new_walk(rules, examples, phase)
         found, depth, fit, generalize = np.empty(SLICE_FITS, FIT), 0, 0, 0
         first, generalizing = list[KeyedFit](), list[KeyedFit]()  # the earliest so far of each kind
         while True:
-            job = PrunedSlice(subtree, _cutoff(first, wanted[0]), _cutoff(generalizing, wanted[1]), SLICE_EFFORT)
+            most_fits, most_generalizing = wanted((fit, generalize))
+            del first[most_fits:], generalizing[most_generalizing:]
+            job = PrunedSlice(
+                subtree, _cutoff(first, most_fits), _cutoff(generalizing, most_generalizing), SLICE_EFFORT
+            )
             depth = walk_pruned(rules, examples, job, walk, depth, tally, found)
             # A chunk can hold more fits than 64 bits can count, though a slice cannot.
             fit, generalize = fit + int(tally["fit"]), generalize + int(tally["generalize"])
             tally["fit"] = tally["generalize"] = 0
             if new := take_listed(found, tally):
                 exact = [each for each in new if each.fit.generalizes]
-                first, generalizing = _earliest(first + new, wanted[0]), _earliest(generalizing + exact, wanted[1])
+                first, generalizing = (
+                    _earliest(first + new, most_fits),
+                    _earliest(generalizing + exact, most_generalizing),
+                )
             if depth < 0:
                 later = [each for each in generalizing if not first or each.key > first[-1].key]
                 return _Fits([each.fit for each in first + later], fit, generalize)
             yield False
+
+
+def counts_in(tally: Record) -> Counts:
+    return int(tally["fit"]), int(tally["generalize"])
 
 
 def take_listed(found: Records, tally: Record) -> list[KeyedFit]:
@@ -138,7 +147,7 @@ def take_listed(found: Records, tally: Record) -> list[KeyedFit]:
 
 
 def _earliest(fits: list[KeyedFit], wanted: int) -> list[KeyedFit]:
-    return sorted(fits, key=itemgetter(0))[: max(0, wanted)]
+    return sorted(fits, key=itemgetter(0))[:wanted]
 
 
 def _cutoff(earliest: list[KeyedFit], wanted: int) -> Ints:

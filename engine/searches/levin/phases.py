@@ -6,7 +6,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, nullcontext
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, count
 
 from levinscope.engine.core.jobs import Work, by_number
@@ -17,6 +17,7 @@ from levinscope.engine.searches.levin.chunks import Chunker, Fit, Piece
 from levinscope.engine.searches.levin.cluster import ShareOut, on_cluster
 from levinscope.engine.searches.levin.cutting import LARGE_CHUNK, Cut
 from levinscope.engine.searches.levin.probability_chunks import ProbabilityChunker
+from levinscope.engine.searches.levin.quota import Counts, Quota
 from levinscope.engine.searches.levin.results import Phase, SearchResult, SearchSettings, Solution, TimeOuts
 from levinscope.engine.searches.levin.tally import ENDLESS
 from levinscope.engine.searches.tree import Stem, is_listed, order_key, time_limit
@@ -79,16 +80,16 @@ class _Phases:
         return phases
 
     def _on_threads(self, phases: range) -> Work[list[Piece | bool]]:
-        def slices(phase: int, stem: Stem) -> Generator[bool, None, Piece]:
-            # What is wanted is read as each chunk starts. It may lag, which only lists more than is needed.
-            work = self.chunker.slices(phase, stem, self._wanted())
+        def slices(number: int, phase: int, stem: Stem) -> Generator[bool, None, Piece]:
+            work = self.chunker.slices(phase, stem, partial(quota.wanted, number))
             while not isinstance(piece := next(work), Piece):
                 yield piece
+            quota.wanted(number, (piece.fit, piece.generalize))  # for the later chunks' sake
             return piece
 
-        threads = self.resources.threads
+        threads, quota = self.resources.threads, Quota(self._wanted())
         chunks = self._chunks(phases, threads, threads * LARGE_CHUNK if threads > 1 else 0)
-        return by_number(((number, slices(phase, stem)) for number, phase, stem in chunks), threads)
+        return by_number(((number, slices(number, phase, stem)) for number, phase, stem in chunks), threads)
 
     def _on_cluster(self, share_out: ShareOut, phases: range) -> Work[list[Piece | bool]]:
         return share_out((phase, stem, self._wanted()) for _, phase, stem in self._chunks(phases, CLUSTER_THREADS, 0))
@@ -137,9 +138,9 @@ class _Phases:
             passed[max(0, bisect_right(marks, order_key(self.settings.machine, stem)) - 1)] / (passed[-1] or 1)
         )
 
-    def _wanted(self) -> tuple[int, int]:
+    def _wanted(self) -> Counts:
         totals, keep = self._result.totals, self.settings.keep
-        return (keep - totals.fit, keep - totals.generalize) if totals else (keep, keep)
+        return (max(0, keep - totals.fit), max(0, keep - totals.generalize)) if totals else (keep, keep)
 
     def _merge(self, phase: int, piece: Piece, fraction: float) -> None:
         old = self._result

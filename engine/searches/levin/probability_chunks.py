@@ -19,8 +19,17 @@ from levinscope.engine.searches.levin.by_probability import (
     steps_allowed,
     walk_by_probability,
 )
-from levinscope.engine.searches.levin.chunks import SLICE_EFFORT, SLICE_FITS, Chunker, Fit, Piece, take_listed
+from levinscope.engine.searches.levin.chunks import (
+    SLICE_EFFORT,
+    SLICE_FITS,
+    Chunker,
+    Fit,
+    Piece,
+    counts_in,
+    take_listed,
+)
 from levinscope.engine.searches.levin.cutting import Cut, Resuming
+from levinscope.engine.searches.levin.quota import Wanted
 from levinscope.engine.searches.levin.tally import FIT, TALLY
 from levinscope.engine.searches.stack import new_stack
 from levinscope.engine.searches.tree import SHORTEST_LIMIT, Stem, Subtree
@@ -42,14 +51,15 @@ class ProbabilityChunker(Chunker):
     def cuts(self, phase: int, after: Stem, parts: int) -> Iterator[Cut]:
         return (Cut(stem, 1.0) for stem in _Cutter(self, phase, after).below((), 0, 1.0))
 
-    def slices(self, phase: int, stem: Stem, wanted: tuple[int, int]) -> Iterator[Piece | bool]:
+    def slices(self, phase: int, stem: Stem, wanted: Wanted) -> Iterator[Piece | bool]:
         (rules, examples), depths = self._problem, self.longest + 2
         subtree, least = Subtree(np.array(stem, np.int64), self.longest), float(self.opcode_odds.min())
-        job = ProbabilitySlice(subtree, phase, self.opcode_odds, least, self.prune, *wanted, SLICE_EFFORT)
         stack = new_stack(rules, len(examples.target), self.longest)
         path = Path(np.ones(depths), np.zeros(depths, np.int64), np.full(depths, ENDINGS, np.int64))
         tally, found, fits, depth = new_record(TALLY), np.empty(SLICE_FITS, FIT), list[Fit](), 0
         while True:
+            most = wanted(counts_in(tally))
+            job = ProbabilitySlice(subtree, phase, self.opcode_odds, least, self.prune, *most, SLICE_EFFORT)
             depth = walk_by_probability(rules, examples, job, stack, path, depth, tally, found)
             fits += [fit for _, fit in take_listed(found, tally)]
             if depth < 0:

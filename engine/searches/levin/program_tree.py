@@ -97,7 +97,7 @@ class _Measurer:
         may_fit = not node.cells or node.parent_place in self._fertile
         for phase in range(max(1, family.phase, len(node.cells)) if may_fit else self.length, self.length + 1):
             for stem in self._stems(node, phase, family.last_stem if phase == family.phase else ()):
-                for piece in self.chunker.slices(phase, stem, (0, 0)):
+                for piece in self.chunker.slices(phase, stem, lambda _: (0, 0)):
                     if isinstance(piece, Piece):
                         steps = node.steps + piece.steps * (phase == self.length)
                         fit, generalize = node.fit + piece.fit, node.generalize + piece.generalize
