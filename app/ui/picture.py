@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen, QSinglePointEvent
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen, QSinglePointEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from levinscope.app.ui.theme import font, look
@@ -23,6 +23,13 @@ def text_width(text: str, size: int, bold: bool = False, mono: bool = False) -> 
     return QFontMetricsF(font(size, bold, mono)).horizontalAdvance(text)
 
 
+@lru_cache(1024)
+def _brush_and_pen(fill: str | None, stroke: str | None, width: float, dashed: bool) -> tuple[QBrush, QPen]:
+    line = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    pen = QPen(QColor(stroke), width, line) if stroke else QPen(Qt.PenStyle.NoPen)
+    return QBrush(QColor(fill)) if fill else QBrush(), pen
+
+
 class Sketch:
     """A painter that takes colours by name. Text is always plain."""
 
@@ -31,9 +38,9 @@ class Sketch:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def style(self, fill: str | None, stroke: str | None, width: float = 1, dashed: bool = False) -> None:
-        self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
-        line = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        self.painter.setPen(QPen(QColor(stroke), width, line) if stroke else Qt.PenStyle.NoPen)
+        brush, pen = _brush_and_pen(fill, stroke, width, dashed)
+        self.painter.setBrush(brush)
+        self.painter.setPen(pen)
 
     def box(
         self,

@@ -122,7 +122,6 @@ def big_net(shell: Shell, note: str) -> None:
     transport.seek(50_000)
     for name in ("step", "back"):
         report(f"one {name} in it, drawn", slow_frame(shell, name, 600), "ms", 33)
-    transport.seek(20_000)  # five spreads from here stay within the episode
     report("one whole spread in it, drawn", slow_frame(shell, "spread", 5), "ms", 33)
 
 
