@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from weakref import proxy
 
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.method import Resources
@@ -58,7 +59,8 @@ class _Search:
 
     def __init__(self, sequence: tuple[int, ...], settings: PredictSettings) -> None:
         machine = settings.machine_for(len(sequence))
-        covering, annealing = self._covering(sequence, machine), annealed_tapes(sequence, machine, settings.seed)
+        covering = _Search._covering(proxy(self), sequence, machine)  # a cycle would keep the proposers' arrays
+        annealing = annealed_tapes(sequence, machine, settings.seed)
         if machine.primitives == "extended":
             others = [Source(covering, COVERING_SLICES_ON_EXTENDED)]
         else:

@@ -100,7 +100,9 @@ class Bank:
                     rows = range(spare, spare + 1)
                     yield self._set_up(kernel.LEAF - number, Operator("{}", 0, kernel.COPY), cost, rows, rows)
             for number, operator in enumerate(self.operators):
-                for lefts, rights in self._operands(operator, cost - operator.cost):
+                for lefts, rights in list(
+                    self._operands(operator, cost - operator.cost)
+                ):  # a generator would hold self
                     yield self._set_up(number, operator, cost, lefts, rights)
             if self.size > first:
                 self._levels[cost] = range(first, self.size)
