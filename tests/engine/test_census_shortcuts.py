@@ -93,6 +93,10 @@ def test_stop_is_counted_and_not_run_only_where_no_other_primitive_has_one_cell(
     check([6, 1], 3, [7], ".from output\n.without STOP")  # the later opcodes move down by one
 
 
+def test_stop_is_not_counted_where_the_stem_names_another_last_cell():
+    assert not check([7, 1, 8, -1], 1, [2]).runs
+
+
 def test_a_family_is_counted_at_once_only_if_it_can_neither_output_nor_fault():
     check([7, 2], 5, [4])
     check([7, 1], 3, [1], target=[7])

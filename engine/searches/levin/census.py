@@ -50,7 +50,8 @@ def walk_census(
 ) -> int:
     """Walks on from `depth` until the effort is spent or `found` is full. Gives the depth, or -1 when it is done."""
     tape, weights, phase, effort = stack.memory.tape, stack.memory.weights, job.subtree.longest, 0
-    room_of_leaves = 1 if only_stop_has_one_cell(rules) else 0
+    # A stem may rule STOP out, by naming the last cell.
+    room_of_leaves = 1 if only_stop_has_one_cell(rules) and len(job.subtree.stem) < phase else 0
     while depth >= 0 and effort < job.effort and tally["listed"] < len(found):
         frame = stack.frames[depth]
         if not next_child(rules, job.subtree, stack, frame, _aim(frame, len(weights))):
