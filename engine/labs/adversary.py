@@ -50,7 +50,7 @@ def _with_totals(report: Report, plot: Plot, series: str, by_seed: list[Ints] | 
 
 def _range_of(by_seed: list[Ints]) -> str:
     ends = [totals[-1] for totals in by_seed]
-    return f"{min(ends)} to {max(ends)}"
+    return f"{min(ends)} to {max(ends)}" if min(ends) < max(ends) else f"{ends[0]}"
 
 
 def against_zeros(report: Report, settings: Settings) -> Report:
@@ -146,9 +146,9 @@ def experiment(settings: Settings, threads: int) -> Work[Report]:
 LAB = Lab(
     "The adversary of any predictor",
     "Ask a predictor for its guess, and do the opposite: it is wrong every time, where coin flips fool it only half "
-    "the time. That adversary is the predictor's own program plus c bits, so one that learns every sequence of up to "
-    "n bits needs about n − c itself. A language model loses at least log₂ V bits on the least likely of its V tokens. "
-    "“Always 0” does learn some very complex sequences, but not all simple ones. Bars span the seeds.",
+    "the time. That adversary is the predictor's own program plus c bits, so one that learns the output of every "
+    "program of up to n bits needs about n − c itself. A language model loses at least log₂ V bits on the least likely "
+    "of its V tokens. “Always 0” does learn some very complex sequences, but not all simple ones. Bars span the seeds.",
     Settings,
     (MIXTURE, LENGTHS, LANGUAGE, ZEROS),
     experiment,

@@ -25,10 +25,10 @@ from levinscope.engine.labs.models.parity_scaling import (
     compared,
     controls_text,
     in_stages,
-    spread_text,
 )
 from levinscope.engine.labs.models.shallow_net import outputs_of, prior_weights
 from levinscope.engine.labs.seeds import Trial, over_seeds, seeds_setting
+from levinscope.engine.labs.wording import spread
 
 SLOPES = Plot("Samples grow as d to the power…", "", "slope", names=("narrow", "middle", "wide", "NNGP", "SGD"))
 STARTS = Plot("Check: where the chain starts", "width", "samples at the largest d", log_x=True)
@@ -116,7 +116,7 @@ def widths_text(report: Report, settings: Settings) -> str:
     if not narrow or not wide:
         return "The widths cannot be compared at the largest d."
     verdict = compared(narrow, wide, "fewer than", "more than", "about as many as")
-    return f"Width {settings.widths[0]} needs {verdict} width {settings.widest}: {spread_text(narrow)}."
+    return f"Width {settings.widths[0]} needs {verdict} width {settings.widest}: {spread(narrow)}."
 
 
 def checks_text(report: Report) -> str:

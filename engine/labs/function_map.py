@@ -165,13 +165,13 @@ def with_edge(report: Report, plot: Plot, series: str, by_seed: Sequence[Summary
 def finding(plot: Plot, drawn: Sequence[Summary], shuffled: Sequence[Summary]) -> str:
     def slope(summaries: Sequence[Summary]) -> str | None:
         slopes = [each.slope for each in summaries if each.slope is not None]
-        return spread(slopes, 2) if len(slopes) == len(summaries) else None
+        return spread(slopes, ".2f") if len(slopes) == len(summaries) else None
 
     fit = "Too few functions were seen twice to fit a slope."
     if slope(drawn):
         fit = f"Without single sightings, the likeliest functions' log₂ frequency has a slope of {slope(drawn)} a bit"
         fit += f", and {slope(shuffled)} when shuffled." if slope(shuffled) else "."
-    means = [spread([each.mean_complexity for each in summaries], 1) for summaries in (drawn, shuffled)]
+    means = [spread([each.mean_complexity for each in summaries], ".1f") for summaries in (drawn, shuffled)]
     return (
         f"{plot.title}: a seed's {median(each.draws for each in drawn):,.0f} tables hold "
         f"{median(each.functions for each in drawn):,.0f} functions, and the commonest makes up "

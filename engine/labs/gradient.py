@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from statistics import median, median_low
+from statistics import median_low
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from levinscope.engine.core.method import Resources
 from levinscope.engine.core.text import counted
 from levinscope.engine.labs.lab import Lab, Plot, Report, seed_setting, setting
 from levinscope.engine.labs.seeds import Trial, over_seeds, seeds_of, seeds_setting, showing
+from levinscope.engine.labs.wording import spread
 from levinscope.engine.machine.program import Program
 from levinscope.engine.machine.run import run
 from levinscope.engine.machine.tasks import PAPER_EXAMPLES, task
@@ -142,8 +143,7 @@ class _Experiment:
 
     def _compared(self, plot: Plot, name: str) -> str:
         def told(learner: str, count: int) -> str:
-            errors = self.report.by_seed(plot, f"{learner}, {name}")[count]
-            return f"{median(errors):.2f} ({min(errors):.2f} to {max(errors):.2f})"
+            return spread(self.report.by_seed(plot, f"{learner}, {name}")[count], ".2f")
 
         count = self.settings.most_examples if name == SHUFFLED else self.settings.examples
         return (

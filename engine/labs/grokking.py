@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from statistics import median, median_high
 from typing import NamedTuple
 
 import msgspec
@@ -14,6 +13,7 @@ from levinscope.engine.core.jobs import Work
 from levinscope.engine.labs.lab import Lab, Plot, Report, Row, seed_setting, setting
 from levinscope.engine.labs.network import Array, Network
 from levinscope.engine.labs.seeds import seeds_of, seeds_setting
+from levinscope.engine.labs.wording import spread
 
 ACCURACY = Plot("Accuracy", "training steps", "share", log_x=True)
 PURITY = Plot("Power in each neuron's strongest wave", "training steps", "share", log_x=True)
@@ -100,12 +100,11 @@ def _when(curves: Sequence[Curve], measure: str) -> str:
         return f"reaches {LEARNT:.0%} with no seed"
     if len(reached) < len(steps):
         return f"reaches {LEARNT:.0%} with {len(reached)} of {len(steps)} seeds, first by step {min(reached):,}"
-    return f"reaches {LEARNT:.0%} by step {median_high(steps):,} ({min(steps):,} to {max(steps):,})"
+    return f"reaches {LEARNT:.0%} by step {spread(steps)}"
 
 
 def _in_the_end(curves: Sequence[Curve], measure: str) -> str:
-    values = [getattr(curve[-1], measure) for curve in curves]
-    return f"{median(values):.0%} ({min(values):.0%} to {max(values):.0%})"
+    return spread([getattr(curve[-1], measure) for curve in curves], ".0%")
 
 
 def experiment(settings: Settings, earlier: Report) -> Work[Report]:

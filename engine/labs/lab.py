@@ -23,6 +23,8 @@ from levinscope.engine.machine.tasks import task
 __all__ = ["Lab", "LabResult", "Plot", "Report", "Row", "seed_setting", "setting"]
 
 EARLIER = "An earlier version of this experiment made these results."
+FEWEST_SEEDS = 5
+FEW_SEEDS = "With fewer than five seeds, any of this may be luck."
 
 
 class Row(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -131,6 +133,8 @@ class LabResult(Result[S]):
     @property
     def sentences(self) -> tuple[str, ...]:
         found = self.findings or (f"{len(self.table):,} points so far.",)
+        if self.findings and 0 < max((len(row.by_seed) for row in self.table), default=0) < FEWEST_SEEDS:
+            found = (*found, FEW_SEEDS)
         return found if self.earlier_settings is None else (EARLIER, *found)
 
     def summary(self) -> str:

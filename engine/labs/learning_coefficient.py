@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from statistics import median
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from levinscope.engine.core.jobs import Work
 from levinscope.engine.labs.lab import Lab, Plot, Report, seed_setting, setting
 from levinscope.engine.labs.models.free_energy import MODELS, PARAMETERS, Model, Sums, free_energy
 from levinscope.engine.labs.seeds import Trial, over_seeds, seeds_setting
+from levinscope.engine.labs.wording import spread
 
 ENERGY = Plot("Free energy, beyond the truth's own loss", "samples n", "nats", log_x=True)
 SLOPES = Plot("Its slope against ln n", "", "slope", names=tuple(model.name for model in MODELS))
@@ -68,19 +68,16 @@ def _slopes(sizes: Floats, energies: Floats) -> list[float]:
 
 
 def _finding(model: Model, raw: list[float], corrected: list[float]) -> str:
-    without = f", or {median(raw):.2f} without the ln ln n term" * (model.multiplicity > 1)
-    return (
-        f"{model.name} has λ = {model.coefficient:g}, and a slope of {median(corrected):.2f} "
-        f"({min(corrected):.2f} to {max(corrected):.2f}){without}."
-    )
+    without = f", or {spread(raw, '.2f')} without the ln ln n term" * (model.multiplicity > 1)
+    return f"{model.name} has λ = {model.coefficient:g}, and a slope of {spread(corrected, '.2f')}{without}."
 
 
 LAB = Lab(
     "The learning coefficient",
     "The free energy is −ln of a model's evidence, and grows as λ ln n − (m − 1) ln ln n. Three models with d = 2 "
     "parameters are fitted to noise. The control, ax + b, is regular: one point fits, and λ = d/2. The others are "
-    "singular: all of a = 0 and b = 0 fits, so they waste less of their prior, and λ is smaller. In abx the two "
-    "lines count alike, which makes the multiplicity m = 2 and flattens the slope further. Bars span the seeds.",
+    "singular: the whole lines a = 0 and b = 0 fit, so they waste less of their prior, and λ is smaller. In abx the "
+    "two lines count alike, which makes the multiplicity m = 2 and flattens the slope further. Bars span the seeds.",
     Settings,
     (ENERGY, SLOPES),
     experiment,

@@ -59,7 +59,7 @@ def fits(settings: Settings, x: Floats) -> list[model.Fit]:
 
 def slopes(xs: Sequence[float], by_seed: Iterable[Sequence[float]]) -> str:
     """Against ln x: the median over the seeds, and their range."""
-    return spread(np.polyfit(np.log(xs), np.array(list(by_seed)), 1)[0].tolist(), 2)
+    return spread(np.polyfit(np.log(xs), np.array(list(by_seed)), 1)[0].tolist(), ".2f")
 
 
 def with_factors(report: Report, plot: Plot, series: str, x: float, penalties: Sequence[float]) -> Report:
@@ -126,8 +126,8 @@ def two_part_codes(report: Report, settings: Settings, threads: int) -> Stage:
             report = report.plus_median(PRECISION, series, size, spacing[np.argmin(found, axis=1)], "scatter")
         exponents[series] = slopes(SIZES, np.log(list(report.by_seed(PRECISION, series).values())).tolist())
     return report.saying(
-        f"At n = {n:,} the shortest code states θ to a precision of {median(best):.3g} ({min(best):.3g} to "
-        f"{max(best):.3g}), where σ√(12/n) is {noise * math.sqrt(12 / n):.3g}. The best precision goes as n to the "
+        f"At n = {n:,} the shortest code states θ to a precision of {spread(best.tolist(), '.3g')}, "
+        f"where σ√(12/n) is {noise * math.sqrt(12 / n):.3g}. The best precision goes as n to the "
         f"power {exponents[MEASURED]}, and the control's {exponents[CONTROL]}."
     )
 

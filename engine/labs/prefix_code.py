@@ -9,13 +9,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from statistics import median
 
 import numpy as np
 
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.labs.lab import Lab, Plot, Report, seed_setting, setting
 from levinscope.engine.labs.seeds import Trial, over_seeds, seeds_of, seeds_setting
+from levinscope.engine.labs.wording import spread
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.learning.rewiring import NEVER, add_wire, unwired
 from levinscope.engine.slim.net import Net, Neuron
@@ -135,7 +135,7 @@ def _finding(world: str, by_seed: list[set[str]]) -> str:
     counts, sums = [len(prefixes(codes)) for codes in by_seed], list(map(kraft_sum, by_seed))
     return (
         f"{world.capitalize()}: {sum(counts):,} of {sum(map(len, by_seed)):,} halting traces begin another, "
-        f"and Kraft's sum is {median(sums):.2f} ({min(sums):.2f} to {max(sums):.2f})."
+        f"and Kraft's sum is {spread(sums, '.2f')}."
     )
 
 

@@ -3,7 +3,7 @@
 There, too, nets that begin from different weights come to represent their inputs in much the same way.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from statistics import median
@@ -17,6 +17,7 @@ from levinscope.engine.labs.models.grammar import Examples, random_grammar
 from levinscope.engine.labs.models.grammar_learners import TEST_SAMPLES, one_hot, tree_net
 from levinscope.engine.labs.network import Array, Network
 from levinscope.engine.labs.seeds import Trial, over_seeds, seeds_setting
+from levinscope.engine.labs.wording import spread
 
 LEVELS, CLASSES = 3, 4
 BATCH, RATE, STEPS_BETWEEN_YIELDS, CHECKS = 256, 0.007, 10, 14
@@ -119,11 +120,6 @@ def experiment(settings: Settings, threads: int) -> Work[Report]:
     yield report.saying(_on_labels(report, settings.steps)).saying(_on_similarity(report))
 
 
-def _told(values: Sequence[float], form: str) -> str:
-    middle, low, high = (format(pick(values), form) for pick in (median, min, max))
-    return middle if low == high else f"{middle} ({low} to {high})"
-
-
 def _on_labels(report: Report, steps: int) -> str:
     fit, test = ({kind: report.by_seed(plot, kind)[steps] for kind in (TRUE, RANDOM)} for plot in (TRAINING, TEST))
     if unfitted := [kind for kind in fit if median(fit[kind]) < FITTED]:
@@ -133,7 +129,7 @@ def _on_labels(report: Report, steps: int) -> str:
     else:
         verdict = "The net fits both, and generalizes from the true labels."
     told = (
-        f"{kind.capitalize()}: {_told(fit[kind], '.0%')} right in training, {_told(test[kind], '.0%')} in the test."
+        f"{kind.capitalize()}: {spread(fit[kind], '.0%')} right in training, {spread(test[kind], '.0%')} in the test."
         for kind in fit
     )
     return " ".join([verdict, *told])
@@ -146,9 +142,9 @@ def _on_similarity(report: Report) -> str:
     )
     ahead = sum(true > max(controls) for true, *controls in zip(*within.values(), strict=True))
     return (
-        f"In the last hidden layer, two nets' CKA is {_told(alike[TRUE], '.2f')} with true labels, "
-        f"{_told(alike[RANDOM], '.2f')} with random ones, and {_told(alike[UNTRAINED], '.2f')} untrained. "
-        f"Within the classes it is {_told(within[TRUE], '.2f')} with true labels, "
+        f"In the last hidden layer, two nets' CKA is {spread(alike[TRUE], '.2f')} with true labels, "
+        f"{spread(alike[RANDOM], '.2f')} with random ones, and {spread(alike[UNTRAINED], '.2f')} untrained. "
+        f"Within the classes it is {spread(within[TRUE], '.2f')} with true labels, "
         f"above both controls with {ahead} of {len(within[TRUE])} seeds."
     )
 

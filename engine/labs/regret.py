@@ -147,7 +147,8 @@ def _with_shares(report: Report, draws: list[Draw], length: int) -> Report:
     return report.saying(
         f"The regret stays under the program's length for {held} of {len(draws)} programs, of {min(bits):.1f} to "
         f"{max(bits):.1f} bits, and ends {min(gaps):z.1f} to {max(gaps):z.1f} below it. The control loses "
-        f"{mean(each.control_loss[-1] for each in draws) / length:.2f} a bit, and passes that length with {passed}."
+        f"{mean(each.control_loss[-1] for each in draws) / length:.2f} a bit, and passes that length with "
+        f"{passed} of {len(draws)} seeds."
     )
 
 
@@ -158,8 +159,8 @@ def _with_divergence(report: Report, draws: list[Draw], length: int) -> Report:
     held = sum(each.noisy_regret.max() <= each.bits + 1 + ROUNDING for each in draws)
     return report.plus(DIVERGENCE, "bound on the expected sum", "theory", [0, length], [bound] * 2).saying(
         f"With noise the bound holds for {held} of {len(draws)}. The divergences sum to "
-        f"{mean(each.divergence[-1] for each in draws):.1f} bits on average, and their expectation to at most "
-        f"{bound:.1f}, or {bound * math.log(2):.1f} nats."
+        f"{mean(each.divergence[-1] for each in draws):.1f} bits on average; their expected sum is at most "
+        f"{bound:.1f} bits, or {bound * math.log(2):.1f} nats."
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 
 
-def spread(values: Sequence[float], digits: int) -> str:
-    """The median and the range, with that many decimals."""
-    middle, low, high = (round(of(values), digits) + 0.0 for of in (median, min, max))  # which turns −0 into 0
-    return f"{middle:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})".replace("-", "−")
+def spread(values: Sequence[float], form: str = ",.0f") -> str:
+    """The median in that format, and the range unless its ends read the same."""
+    middle, low, high = (format(of(values), f"z{form}").replace("-", "−") for of in (median, min, max))
+    return middle if low == high else f"{middle} ({low} to {high})"

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from levinscope.engine.labs.lab import Plot, Report
 from levinscope.engine.labs.models.parity_learners import Learner, Parity
 from levinscope.engine.labs.seeds import Seeded, Trial, over_seeds
+from levinscope.engine.labs.wording import spread
 
 GOOD = 0.9  # test accuracy
 SMALLEST = 10
@@ -63,10 +63,6 @@ def slopes(report: Report, name: str) -> list[float]:
     if len(needed) < 3:
         return []
     return [float(slope) for slope in np.polyfit(np.log(list(needed)), np.log(list(needed.values())), 1)[0]]
-
-
-def spread_text(values: Sequence[float], form: str = ",.0f") -> str:
-    return f"{median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
 
 
 def compared(ours: Sequence[float], theirs: Sequence[float], less: str, more: str, neither: str) -> str:
@@ -142,11 +138,8 @@ class Study:
                 report = report.plus_median(plot, "fitted to each seed", place, fitted, "scatter")
                 reached = max(report.points(SAMPLES, series.name))
                 told.append(
-                    f"{series.name} {spread_text(fitted, '.2f')}"
-                    + f" up to d = {reached:.0f}" * (reached < self.largest)
+                    f"{series.name} {spread(fitted, '.2f')}" + f" up to d = {reached:.0f}" * (reached < self.largest)
                 )
-        if self.seeded.seeds < 5:
-            report = report.saying("With fewer than five seeds, such differences may be luck.")
         if not told:
             return report.saying("Too few sizes were measured to fit a slope.")
         return report.saying(f"Slopes from d = {SMALLEST} to {self.largest}, over the seeds: {'; '.join(told)}.")
@@ -154,7 +147,7 @@ class Study:
 
 def controls_text(report: Report, every: Sequence[Series]) -> str:
     last = max(report.points(CURVES, every[0].name))
-    told = (f"{series.name} {spread_text(report.by_seed(CURVES, series.name)[last], '.0%')}" for series in every)
+    told = (f"{series.name} {spread(report.by_seed(CURVES, series.name)[last], '.0%')}" for series in every)
     return f"Accuracy from {last:,.0f} samples at the largest d: {'; '.join(told)}."
 
 
@@ -165,9 +158,7 @@ def against(report: Report, name: str, other: str) -> str:
         return f"No d was reached by both {name} and {other}."
     d = max(shared)
     verdict = compared(ours[d], theirs[d], "fewer samples than", "more samples than", "about as many samples as")
-    text = (
-        f"At d = {d:.0f}, {name} needs {verdict} the {other}: {spread_text(ours[d])} against {spread_text(theirs[d])}."
-    )
+    text = f"At d = {d:.0f}, {name} needs {verdict} the {other}: {spread(ours[d])} against {spread(theirs[d])}."
     if (our_slopes := slopes(report, name)) and (their_slopes := slopes(report, other)):
         growth = compared(our_slopes, their_slopes, "is lower", "is higher", "cannot be told from the other's")
         text += f" Its slope {growth}."
