@@ -1,7 +1,7 @@
 """The free energy grows as λ ln n − (m − 1) ln ln n. A regular model has λ = d/2, and a singular one less."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cache
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from levinscope.engine.core.jit import Floats
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.labs.lab import Lab, Plot, Report, seed_setting, setting
 from levinscope.engine.labs.models.free_energy import MODELS, PARAMETERS, Model, Sums, free_energy
-from levinscope.engine.labs.seeds import Trial, over_seeds, seeds_setting
+from levinscope.engine.labs.seeds import Trial, over_seeds, seeds_setting, watching
 from levinscope.engine.labs.wording import spread
 
 ENERGY = Plot("Free energy, beyond the truth's own loss", "samples n", "nats", log_x=True)
@@ -50,16 +50,29 @@ def experiment(settings: Settings, threads: int) -> Work[Report]:
     for place, model in enumerate(MODELS):
         report = report.plus(SLOPES, "λ", "theory", [place - 0.5, place + 0.5], [model.coefficient] * 2)
     yield report
-    measured = np.array((yield from over_seeds(report, settings, partial(free_energies, settings.sizes), threads)))
+    done: list[Floats] = []
+
+    def trial(seed: int) -> Trial[Floats]:
+        done.append(energies := (yield from free_energies(settings.sizes, seed)))
+        return energies
+
+    so_far = cache(lambda count, theory=report: _with_energies(theory, sizes, done[:count]))
+    measured = yield from watching(lambda: so_far(len(done)), over_seeds(report, settings, trial, threads))
+    report = _with_energies(report, sizes, measured)
     for place, model in enumerate(MODELS):
-        energies = measured[:, :, place].T  # a row for each size
-        for n, by_seed in zip(sizes, energies, strict=True):
-            report = report.plus_median(ENERGY, model.name, n, by_seed)
+        energies = np.array(measured)[:, :, place].T  # a row for each size
         raw = _slopes(sizes, energies)
         corrected = _slopes(sizes, energies - model.multiplicity_term(sizes)[:, None])
         report = report.plus_median(SLOPES, RAW, place - ASIDE, raw, "scatter")
         report = report.plus_median(SLOPES, CORRECTED, place + ASIDE, corrected, "scatter")
         yield (report := report.saying(_finding(model, raw, corrected)))
+
+
+def _with_energies(report: Report, sizes: Floats, by_seed: list[Floats]) -> Report:
+    for place, model in enumerate(MODELS if by_seed else ()):
+        for row, n in enumerate(sizes):
+            report = report.plus_median(ENERGY, model.name, n, (energies[row, place] for energies in by_seed))
+    return report
 
 
 def _slopes(sizes: Floats, energies: Floats) -> list[float]:

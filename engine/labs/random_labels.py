@@ -16,7 +16,7 @@ from levinscope.engine.labs.lab import Lab, Plot, Report, seed_setting, setting
 from levinscope.engine.labs.models.grammar import Examples, random_grammar
 from levinscope.engine.labs.models.grammar_learners import TEST_SAMPLES, one_hot, tree_net
 from levinscope.engine.labs.network import Array, Network
-from levinscope.engine.labs.seeds import Trial, over_seeds, seeds_setting
+from levinscope.engine.labs.seeds import Trial, over_seeds, seeds_setting, watching
 from levinscope.engine.labs.wording import spread
 
 LEVELS, CLASSES = 3, 4
@@ -86,14 +86,15 @@ def _trained(net: Network, training: Examples, steps: int, rng: np.random.Genera
         yield step + 1
 
 
-def two_nets(condition: str, settings: Settings, seed: int) -> Trial[Measured]:
+def two_nets(condition: str, settings: Settings, under_way: dict[int, Measured], seed: int) -> Trial[Measured]:
     """They get the same examples, but differ in their first weights and in their batches."""
+    measured = under_way[seed] = Measured([], [], [], [])
     for_data, *for_nets = np.random.default_rng(seed).spawn(3)
     training, test = examples(settings.samples, for_data)
     if condition == RANDOM:
         training = training._replace(labels=for_data.permutation(training.labels))
     nets = [tree_net(LEVELS, CLASSES, settings.width, rng) for rng in for_nets]
-    measured, checks = Measured([], [], [], []), checked_steps(settings.steps)
+    checks = checked_steps(settings.steps)
     for net, rng in zip(nets, for_nets, strict=True):
         for step in _trained(net, training, 0 if condition == UNTRAINED else settings.steps, rng):
             if net is nets[0] and step in checks:
@@ -113,11 +114,21 @@ def experiment(settings: Settings, threads: int) -> Work[Report]:
     for plot in (TRAINING, TEST):
         report = report.plus(plot, "guessing", "theory", [1, settings.steps], [1 / CLASSES] * 2)
     for condition in (TRUE, RANDOM, UNTRAINED):
-        measured = yield from over_seeds(report, settings, partial(two_nets, condition, settings), threads)
+        under_way = {settings.seed: Measured([], [], [], [])}
+        trials = over_seeds(report, settings, partial(two_nets, condition, settings, under_way), threads)
+        measured = yield from watching(partial(_with_first_seed, report, condition, settings, under_way), trials)
         for plot, curves in zip((TRAINING, TEST, SIMILARITY, WITHIN), zip(*measured, strict=True), strict=True):
             for index, by_seed in enumerate(zip(*curves, strict=True)):
                 report = report.plus_median(plot, condition, index if plot.names else checks[index], by_seed)
     yield report.saying(_on_labels(report, settings.steps)).saying(_on_similarity(report))
+
+
+def _with_first_seed(report: Report, condition: str, settings: Settings, under_way: dict[int, Measured]) -> Report:
+    """Its accuracies so far, which stand in until every seed is done."""
+    first, checks = under_way[settings.seed], checked_steps(settings.steps)
+    for plot, accuracies in ((TRAINING, first.training[:]), (TEST, first.test[:])):
+        report = report.plus(plot, f"{condition}, first seed", "curve", checks[: len(accuracies)], accuracies)
+    return report
 
 
 def _on_labels(report: Report, steps: int) -> str:

@@ -50,6 +50,11 @@ def over_seeds(
 
 def showing(shown: Shown, trial: Trial[T]) -> Generator[Shown, None, T]:
     """Runs one trial on this thread. Meanwhile it yields `shown`."""
+    return watching(lambda: shown, trial)
+
+
+def watching(so_far: Callable[[], Shown], trial: Trial[T]) -> Generator[Shown, None, T]:
+    """The same, but it yields what there is `so_far`. The trial may be a whole `over_seeds`."""
     with closing(trial):
         while True:
             try:
@@ -57,4 +62,4 @@ def showing(shown: Shown, trial: Trial[T]) -> Generator[Shown, None, T]:
             except StopIteration as end:
                 measured: T = end.value
                 return measured
-            yield shown
+            yield so_far()

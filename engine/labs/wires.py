@@ -17,6 +17,7 @@ class Settings(WiresSettings):
 
 
 def experiment(settings: Settings, threads: int) -> Work[Report]:
+    yield _report(WiresResult(settings))  # before the compiler has its turn
     for result in WIRE_COST.work(settings, Resources(threads)):
         yield _report(result)
 

@@ -15,7 +15,7 @@ from levinscope.engine.core.jit import Floats
 from levinscope.engine.core.text import plain
 from levinscope.engine.slim.cells import is_missing, tidied
 from levinscope.engine.slim.data_tables import place_of
-from levinscope.engine.slim.encoding import Encoding, places_among
+from levinscope.engine.slim.encoding import UNKNOWN, Encoding, places_among
 from levinscope.engine.slim.net import Net, Vectors, read_vectors, vectors_text
 from levinscope.engine.slim.table_tasks import said, some, unread_cells
 
@@ -47,7 +47,8 @@ def row_from(net: Net, cells: Mapping[str, str]) -> TypedRow:
     missing, unseen = [], []
     for column, (cell,) in zip(encoding.columns, columns, strict=True):
         if is_missing(cell):
-            missing.append(column.name)
+            stand_in = column.cell(column.encoded([cell])[0].tolist())
+            missing.append(column.name + f" (read as {stand_in})" * (stand_in != UNKNOWN))
         elif unread_cells(column, [cell]):
             if not column.words:
                 raise InputError(f"{column.name} must be a number, or ? if it is missing, not {quoted(cell)}")

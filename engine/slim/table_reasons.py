@@ -25,7 +25,11 @@ def facts_of(net: Net, vector: tuple[float, ...]) -> dict[str, str]:
         states = [*(column.words or [None]), "missing"]
         for name, state in zip(names, states, strict=False):
             if state is None:
-                facts[name] = _quantity(column.name, cell)
+                # Where training had no gaps, a missing cell gives the same level as the centre.
+                may_be_missing = not column.has_gaps and levels.get(name) == 0
+                facts[name] = _quantity(column.name, cell) + " or missing" * may_be_missing
+            elif cell == UNKNOWN and state != "missing":
+                facts[name] = f"{column.name} is not known to be {state}"
             else:
                 facts[name] = f"{column.name} is {'' if levels.get(name) else 'not '}{state}"
     return facts

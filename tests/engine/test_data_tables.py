@@ -19,6 +19,7 @@ from levinscope.engine.slim.data_tables import DataTable, open_data_table
 from levinscope.engine.slim.formats import from_graph
 from levinscope.engine.slim.net import Neuron
 from levinscope.engine.slim.net_rows import inputs_text, read_inputs, read_row
+from levinscope.engine.slim.table_reasons import facts_of
 from levinscope.engine.slim.table_tasks import held_out_task, table_task
 from levinscope.engine.slim.task_setting import NetTaskDomain, TaskOrTableDomain
 from levinscope.engine.slim.tasks import NetTask
@@ -272,3 +273,13 @@ def test_why_answers_in_the_tables_words():
     assert "h0 fired: petal length is 5.1 cm (+1.06), while colour is not red." in why("kind=lily")
     assert "colour is not red" in why("kind=rose")
     assert why("colour=white") == "colour=white is an input: in this row, colour is white."
+
+
+def test_a_missing_cell_is_not_passed_off_as_a_value():
+    net = flower_net()
+    row = read_row(net, "colour=mauve")
+    facts = facts_of(net, row.inputs[0])
+    median = inputs_text(net, row.inputs, with_names=False).split(",")[0]
+    assert row.remark.startswith(f"Missing: petal length (cm) (read as {median})")
+    assert facts["petal length (cm)"] == f"petal length is {median} cm or missing"
+    assert facts["colour=red"] == "colour is not known to be red"

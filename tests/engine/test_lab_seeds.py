@@ -1,9 +1,14 @@
+from contextlib import closing
+from itertools import islice
 from types import SimpleNamespace
 
 import pytest
 
-from levinscope.engine.labs.lab import LabResult, Plot, Report
+from levinscope.engine.core.method import Resources
+from levinscope.engine.labs import lab_named
+from levinscope.engine.labs.lab import FEW_SEEDS, LabResult, Plot, Report
 from levinscope.engine.labs.seeds import over_seeds
+from levinscope.engine.labs.wording import spread
 
 PLOT = Plot("Errors", "size", "error")
 
@@ -29,3 +34,22 @@ def test_a_table_gives_the_median_and_the_spread_only_where_seeds_were_measured(
     theory, measured = LabResult(None, seeded.rows).tables()[0].records()
     assert [measured[key] for key in ("y", "lowest", "highest", "seeds")] == [3, 1, 30, 5]
     assert theory["lowest"] is None
+
+
+@pytest.mark.parametrize(("seeds", "warned"), [(0, False), (1, True), (4, True), (5, False)])
+def test_findings_from_fewer_than_five_seeds_say_that_they_may_be_luck(seeds, warned):
+    report = Report().plus_median(PLOT, "measured", 1, range(seeds)) if seeds else Report()
+    assert (FEW_SEEDS in LabResult(None, report.rows, ("The claim holds.",)).summary()) == warned
+
+
+def test_a_spread_has_real_minus_signs_and_no_empty_range():
+    assert spread([-1.4, -0.001, 2], ".2f") == "0.00 (−1.40 to 2.00)"
+    assert spread([0.501, 0.499], ".0%") == "50%"
+
+
+@pytest.mark.parametrize("name", ["learning-coefficient", "random-labels"])
+def test_a_lab_whose_seeds_are_slow_shows_measurements_before_they_are_all_done(name):
+    method = lab_named(name).method
+    with closing(method.work(method.read_settings({}), Resources(threads=1))) as results:
+        rows = (row for result in islice(results, 100) for row in result.table)
+        assert len(next(row for row in rows if row.kind != "theory").by_seed) < 5

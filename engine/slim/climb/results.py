@@ -94,10 +94,15 @@ class ClimbResult(Result[ClimbSettings]):
         return (
             f"{verdict}: {size}, {best.bits:,.1f} bits{mistakes}. "
             f"It solves {percent(best.train)} of the {cases}{test}. "
-            f"{counted(self.round, 'round')} ran {counted(self.effort.episodes, 'episode')}"
-            + f"; task lists saved {self.effort.saved:,} more" * bool(self.effort.saved)
-            + "."
+            f"{counted(self.round, 'round')} {self._work_done()}."
         )
+
+    def _work_done(self) -> str:
+        """The layered search runs episodes only to confirm a better net, so they say nothing of its work."""
+        changes, episodes, saved = self.effort.changes, self.effort.episodes, self.effort.saved
+        if not saved:
+            return f"tried {counted(changes, 'change')}"
+        return f"ran {counted(episodes, 'episode')}; task lists saved {saved:,} more"
 
     def progress(self) -> float | None:
         return self.round / self.settings.rounds if self.settings.rounds else None
