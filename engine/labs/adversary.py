@@ -61,8 +61,8 @@ def against_zeros(report: Report, settings: Settings) -> Report:
     hostile = mistakes(lambda _: 0, adversary_of(lambda _: 0, settings.length))
     report = _with_totals(_with_totals(report, ZEROS, HOSTILE, [hostile]), ZEROS, COMPLEX, wrong)
     return report.saying(
-        f"“Always 0” makes {max(each[-1] - each[start] for each in wrong)} mistakes after {start} random bits, "
-        f"and {hostile[-1]} on 111…"
+        f"“Always 0” makes {max(each[-1] - each[start] for each in wrong)} more mistakes once {start} random bits "
+        f"have given way to zeros, and {hostile[-1]} on 111…"
     )
 
 

@@ -94,8 +94,9 @@ LAB = Lab(
     "The PAC-Bayes bound",
     f"The learner draws a decision tree on {INPUTS} bits from a prior that favours small ones, among those that fit "
     "every training label. It can fit any labels. KL is −ln of the prior's chance of fitting them, and bounds the true "
-    "error by about KL / n, with no test set. The bound falls only if the labels are simple and the prior favours "
-    "what is simple: each control takes one of these away. Bars span the seeds.",
+    "error by about KL / n, with no test set. The bound nears 0 only if the labels are simple and the prior favours "
+    "what is simple: each control takes one of these away. The controls dip under 50% only because the true error also "
+    "counts the inputs that were seen. Bars span the seeds.",
     Settings,
     (*(case.plot for case in CASES), PRICE),
     experiment,

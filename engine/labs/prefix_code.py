@@ -152,8 +152,9 @@ def _verdict(report: Report, episodes: int) -> str:
 
 LAB = Lab(
     "Halting traces as a prefix code",
-    "While the world is reset, no halting trace begins another, and Kraft's sum stays under 1. Without the reset "
-    "both can fail, until the inputs are counted as part of the program. Bars span the seeds.",
+    "Random nets walk round a ring of cells. A trace is the bits of the weights that an episode consulted, in order. "
+    "While the world is reset, no halting trace begins another, and Kraft's sum of 2^−bits stays under 1. Without the "
+    "reset both can fail, until the inputs are counted as part of the program. Bars span the seeds.",
     Settings,
     (PREFIXES, KRAFT),
     experiment,

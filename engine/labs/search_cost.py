@@ -141,7 +141,8 @@ def _finding(rule: Rule, costs: dict[int, list[Cost]]) -> str:
 
 LAB = Lab(
     "Universal search against the size of the problem",
-    "Where one net serves every size, the search's work stays under a constant times that net's own time. "
+    "Universal search looks for a net that answers a question about k random bits, and f(k) is the time of the net "
+    "that it finds. Where one net serves every k, the search's work should stay under a constant times f(k). "
     "The control's net must grow with k, and its constant with it. Bars span the seeds.",
     Settings,
     (WORK, TIME, RATIO, BITS),

@@ -33,7 +33,9 @@ def _report(result: WiresResult) -> Report:
 
 LAB = Lab(
     "Wire cost gathers subtasks",
-    "Below 1, the neurons of each subtask lie closer together than chance would have them. Bars span the seeds. "
+    "One net learns several truth tables, with its neurons on a lattice. It pays for its bits alone, or also for the "
+    "length of each wire that it uses. Below 1, the neurons of each subtask lie closer together than chance would have "
+    "them. Bars span the seeds. "
     "Learning ▸ Wire cost draws the nets in their space.",
     Settings,
     (SPREAD, WIRE),
