@@ -183,6 +183,7 @@ def test_the_rule_behind_a_noisy_truth_table_is_found():
     result = climbed(noisy, 2, test=truth_table("clean", 8, rule))
     assert result.test == 1
     assert result.train == share(result, noisy) < 0.95
+    assert result.summary().endswith(f"2 rounds tried {result.effort.changes:,} changes.")
 
 
 def test_a_wrong_label_among_sequences_is_paid_for_and_not_learned():
