@@ -53,7 +53,7 @@ def test_tasks_that_need_memory_are_ambiguous_and_fail_without_it(runs):
 def test_a_speed_up_is_one_that_the_old_net_missed(runs):
     assert any(run.speed_ups for run in runs)
     for run in runs:
-        for invention, before in run.speed_ups.items():
+        for invention, before in run.limits_before.items():
             count, example = run.inventions.index(invention), run.net.examples[invention.task]
             loose, tight = (replace(example, time_limit=limit) for limit in (before, invention.time_limit))
             assert solved(net_of((), run.inventions[:count]), loose, tight) == [True, False]

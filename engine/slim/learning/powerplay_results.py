@@ -68,6 +68,18 @@ class PowerPlayResult(Result[PowerPlaySettings]):
         return self.anatomy.reusing
 
     @property
+    def tasks_needing_hidden(self) -> list[int]:
+        return self.anatomy.needing_hidden
+
+    @property
+    def tasks_needing_memory(self) -> list[int]:
+        return self.anatomy.needing_memory
+
+    @property
+    def modularity(self) -> Json:
+        return {key: getattr(self.anatomy.modularity, key) for key in ("value", "chance", "spread", "beats_chance")}
+
+    @property
     def modules(self) -> list[list[int]]:
         return self.anatomy.modularity.modules
 
@@ -76,8 +88,12 @@ class PowerPlayResult(Result[PowerPlaySettings]):
         """How many tasks want each, the commonest first."""
         return dict(Counter(_names("y", task.answer) for task in self.repertoire).most_common())
 
+    @property
+    def speed_ups(self) -> int:
+        return len(self.limits_before)
+
     @cached_property
-    def speed_ups(self) -> dict[Invention, float]:
+    def limits_before(self) -> dict[Invention, float]:
         """The inventions that tightened a time limit, each with the limit before it."""
         limits: dict[int, float] = {}
         before = {}
@@ -91,16 +107,9 @@ class PowerPlayResult(Result[PowerPlaySettings]):
         return NetOnInputs(net_of(self.repertoire, self.inventions), self.repertoire[task].example.inputs)
 
     def derived(self) -> Json:
-        keys = ("tasks", "tasks_using_hidden", "tasks_reusing_connections", "modules", "answers")
-        anatomy, modularity = self.anatomy, self.anatomy.modularity
-        return {
-            "net": as_node_link(anatomy.net),
-            **{key: getattr(self, key) for key in keys},
-            "speed_ups": len(self.speed_ups),
-            "tasks_needing_hidden": anatomy.needing_hidden,
-            "tasks_needing_memory": anatomy.needing_memory,
-            "modularity": {key: getattr(modularity, key) for key in ("value", "chance", "spread", "beats_chance")},
-        }
+        keys = ("tasks", "tasks_using_hidden", "tasks_reusing_connections", "modules", "answers", "speed_ups")
+        more = ("tasks_needing_hidden", "tasks_needing_memory", "modularity")
+        return {"net": as_node_link(self.anatomy.net)} | {key: getattr(self, key) for key in (*keys, *more)}
 
     def heading(self) -> str:
         return super().heading() if self.resumable else f"tasks {len(self.repertoire)}"
@@ -110,7 +119,7 @@ class PowerPlayResult(Result[PowerPlaySettings]):
         tried = f" and {counted(self.candidates, 'candidate')}" if self.resumable else ""
         return (
             f"{counted(len(self.repertoire), 'task')} with {counted(len(self.answers), 'different answer')}, and "
-            f"{counted(len(self.speed_ups), 'speed-up')}, from {counted(len(self.inventions), 'invention')}{tried}. "
+            f"{counted(self.speed_ups, 'speed-up')}, from {counted(len(self.inventions), 'invention')}{tried}. "
             f"Task lists saved {saved:.0%} of {counted(self.rechecks_without_lists, 're-check')}."
         )
 
@@ -124,7 +133,7 @@ class PowerPlayResult(Result[PowerPlaySettings]):
             words("Outputs on", lambda each: _names("y", self.repertoire[each.task].answer)),
             words("Changes", lambda each: ", ".join(map(_change_text, each.changes))),
             Column("Time limit", lambda each: plain(each.time_limit)),
-            Column("Sped up from", lambda each: self.speed_ups.get(each), "{:g}", about="The time limit before"),
+            Column("Sped up from", lambda each: self.limits_before.get(each), "{:g}", about="The time limit before"),
         ]
         return Table("Inventions", self.inventions, columns, lambda each: self.on_task(each.task))
 
