@@ -19,6 +19,7 @@ def screenshots() -> None:
     from levinscope.app.lessons import scenes
     from levinscope.app.shell.launch import application
     from levinscope.app.shell.window import Shell
+    from levinscope.app.ui.background import BackgroundJob
     from levinscope.app.ui.theme import LIGHT, look
     from levinscope.engine.lessons import Scene
 
@@ -31,7 +32,8 @@ def screenshots() -> None:
         settled = time.monotonic() + 0.5
         while time.monotonic() < settled:
             app.processEvents()
-            settled = time.monotonic() + 0.5 if getattr(shell.workspace.view, "working", False) else settled
+            if any(job.active for job in shell.workspace.view.findChildren(BackgroundJob)):
+                settled = time.monotonic() + 0.5
             time.sleep(0.01)
         shell.grab().save(str(DOCS / f"{name}.png"))
 

@@ -71,7 +71,7 @@ class Result(Generic[S]):
         if type(settings) is not type(self.settings):
             return "it is from another method"
         if not self.resumable:
-            return "its file does not hold what that needs"
+            return "an earlier version saved it, without what that needs"
         for name, each in settings_of(type(settings)).items():
             ours, theirs = getattr(self.settings, name), getattr(settings, name)
             if ours != theirs and not each.limit:

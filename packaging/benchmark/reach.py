@@ -1,4 +1,4 @@
-"""How far a search gets in one minute and in ten, what it takes in memory, and how large its chunks are."""
+"""How far a search gets in a minute, what it takes in memory, and how large its chunks are."""
 
 import time
 
@@ -17,7 +17,7 @@ print(search("count", 14, prune=True).totals.fit, peak_megabytes())
 def measure() -> None:
     fits, megabytes = fresh_python("-c", MEMORY).split()
     report(f"memory for count to length 14, with {int(fits):,} fits", float(megabytes), "MB", 500)
-    for prune, seconds in ((True, 600), (False, 60)):
+    for prune, seconds in ((True, 60), (False, 15)):
         print(f"position, weights, {'pruned' if prune else 'census'}, for {seconds} s:")
         settings = LEVIN_SEARCH.read_settings(
             {"target": "position", "max_length": 40, "examples": "weights", "prune": prune}
