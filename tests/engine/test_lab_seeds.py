@@ -53,3 +53,9 @@ def test_a_lab_whose_seeds_are_slow_shows_measurements_before_they_are_all_done(
     with closing(method.work(method.read_settings({}), Resources(threads=1))) as results:
         rows = (row for result in islice(results, 100) for row in result.table)
         assert len(next(row for row in rows if row.kind != "theory").by_seed) < 5
+
+
+def test_the_lab_on_wires_draws_before_it_climbs(monkeypatch):
+    monkeypatch.setattr("levinscope.engine.labs.wires.WIRE_COST", None)
+    lab = lab_named("wires")
+    assert next(lab.experiment(lab.settings(), 1)).rows
