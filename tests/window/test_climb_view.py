@@ -78,6 +78,7 @@ def test_a_table_is_opened_and_climbed_and_a_row_explained(user, tmp_path, monke
     climb(user, 3)
     assert (view.result.train, view.result.test) == (1, 1)
     assert written(monkeypatch, view.history).count("100%") >= 2
+    assert f"{view.result.effort.changes:,} changes tried" in written(monkeypatch, view.history)
     assert f"{view.result.connections} connections" in view.history.accessibleDescription()
 
     user.double_click(view.canvas)

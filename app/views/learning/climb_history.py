@@ -142,7 +142,7 @@ class History(Picture):
                 sketch.text(QRectF(x - 25, axis.top(), 50, 14), f"{tick:,}", c.faint, 11)
         saved = effort.saved / max(1, effort.saved + effort.episodes)
         lines = f"{effort.episodes:,} episodes run", f"{effort.saved:,} saved by task lists ({saved:.0%})"
-        for number, line in enumerate(lines[: 1 + bool(effort.saved)]):
+        for number, line in enumerate(lines if effort.saved else [f"{effort.changes:,} changes tried"]):
             sketch.text(
                 QRectF(box.left() + 4, box.top() + 22 + 19 * number, box.width() - 8, 18), line, c.ink, 14, LEFT
             )
