@@ -187,6 +187,8 @@ class Timeline(Picture):
             )
             if width >= 4:
                 runs = [[column, column + 1] for column in np.flatnonzero(hits).tolist()]
+            elif lane.kind == "bar" and hits.mean() > 0.25:  # so dense, they would hide every lane
+                runs = []
             else:  # neighbours are joined
                 runs = np.flatnonzero(np.diff(hits, prepend=False, append=False)).reshape(-1, 2).tolist()
             gap = 0.0 if width < 4 else max(1.0, width - 6) if lane.kind == "bar" else min(4, width / 4)
