@@ -1,6 +1,7 @@
 """Marks a net. Only its neurons and connections count: the examples, the world and the limits are the assignment's."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from levinscope.engine.homework.assignment import NetAssignment, numbers
 from levinscope.engine.homework.marks import PYTHON_SLICE, Mark, Pace
 from levinscope.engine.slim import spread as s
 from levinscope.engine.slim.episode import Circuit, Episode, Status
-from levinscope.engine.slim.net import Example, Net, NetOnInputs, vectors_text
+from levinscope.engine.slim.net import Example, Net, NetOnInputs
+from levinscope.engine.slim.net_rows import inputs_text, outputs_text
 from levinscope.engine.slim.trials import Trial, episode_on, examples_of, judged
 
 WATCHED = range(COMPILED_TICKS, COMPILED_TICKS + 512)  # the ticks of a long compiled run that go step by step
@@ -40,7 +42,7 @@ def mark_net(assignment: NetAssignment, net: Net, pace: Pace, as_it_is: bool = F
         state = episode.start()
         yield from _settle(episode, state, pace)
         if not (trial := judged(example, episode, state)).solved:
-            given = f"seed {case}" if isinstance(case, int) else f"inputs {vectors_text(example.inputs)}"
+            given = f"seed {case}" if isinstance(case, int) else f"inputs {inputs_text(circuit.net, example.inputs)}"
             reason = f"{assignment.name_of(place)} ({given}): {_mistake(episode, state, trial)}"
             posed = NetOnInputs(_with_examples(assignment, circuit.net), episode.inputs)
             yield Mark(False, reason, size, posed=posed, case=place, cleared=range(place), tick=episode.tick(state))
@@ -87,4 +89,5 @@ def _mistake(episode: Episode, state: s.Activity, trial: Trial) -> str:
         return episode.ending(state)
     if trial.excuse:
         return f"the net halts in step {state.counts[s.STEP]}, before it has seen the last input"
-    return f"the answer is {numbers(trial.answer)}, not {numbers(trial.example.outputs)}"
+    told = partial(outputs_text, episode.net) if episode.net.encoding else numbers
+    return f"the answer is {told(trial.answer)}, not {told(trial.example.outputs)}"

@@ -162,3 +162,9 @@ def test_the_manual_s_assignments_and_its_autograder_work(check):
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     told = subprocess.check_output([sys.executable, "grader.py", "ada.lsp"], env=os.environ | path)
     assert json.loads(told) == {"score": 0, "output": "weight 2 is 2, not 3"}
+
+
+def test_a_wrong_row_is_named_in_its_tables_words(levinscope, check, tmp_path):
+    net = tmp_path / "robots.json"  # some training rows of MONK's 3 have the wrong class, and a short net misses them
+    levinscope("slim", "climb", "monks3-train", "--predict", "class", "--rounds", "1", "--out", net)
+    assert "jacket=" in str(check(net))
