@@ -15,6 +15,7 @@ ENDINGS = 1  # the census counts runs that end
 NEW_FITS = 2  # the pruned search, below a parent that does not fit, wants runs that end with other weights
 NEW_WEIGHTS = 3  # prediction wants runs that write another weight, whether they end or not
 EARLY_ENDINGS = 4  # as ENDINGS, below a parent with more weights still to append than one primitive can write
+LOOPS = 5  # as NEW_FITS, below a parent that lacks more weights than two primitives can write
 
 WIDEST_CELL = 256  # no search writes a greater cell, as none writes a longer program
 
@@ -27,6 +28,8 @@ def is_barren(rules: Rules, row: Record, room: int, aim: int) -> bool:
     """Whether a search with that aim can pass over a primitive that only `room` cells may follow."""
     if aim == ANYTHING or row["writes"] == p.POINTER:
         return False
+    if aim == LOOPS:
+        return _stops(row) or room < 2
     if aim == EARLY_ENDINGS and room == 0 and row["outputs"]:
         return not _may_divide_by_zero(row) and not may_outgrow_weights(rules, row)
     if aim == ENDINGS or aim == EARLY_ENDINGS:  # noqa: SIM109 (`in` compiles to far slower code)

@@ -39,13 +39,17 @@ def examples_of(task: Task) -> Examples:
 
 
 @jitable
+def stored_index(output: Output, index: int) -> int:
+    """Where a written weight is to be found. If its lap was skipped, that is at its place in the last lap."""
+    if index < output.stored:
+        return index
+    return output.stored - output.period + (index - output.stored) % output.period
+
+
+@jitable
 def weight(weights: Ints, output: Output, index: int) -> int:
     """The weight at that index, also where it is unwritten or its lap was skipped."""
-    if index >= output.written:
-        return 0
-    if index >= output.stored:
-        index = output.stored - output.period + (index - output.stored) % output.period
-    return weights[index]  # type: ignore[no-any-return]
+    return weights[stored_index(output, index)] if index < output.written else 0  # type: ignore[no-any-return]
 
 
 @jitable

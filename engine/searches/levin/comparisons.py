@@ -14,6 +14,7 @@ from levinscope.engine.core.jit import Ints, jitable
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Instruction, Registers, Rules, is_taken, jump
 from levinscope.engine.searches import laps
+from levinscope.engine.searches.levin import open_laps
 from levinscope.engine.searches.levin import template as t
 from levinscope.engine.searches.levin.template import BEYOND, NO_NEED, Need, Template
 from levinscope.engine.searches.outcome import Memory
@@ -32,20 +33,23 @@ def compare(
 ) -> tuple[Registers, Need]:
     """Takes the step, unless it needs something first. Both cells exist. It `is_plain` if it touches no blame."""
     tape, notes, (ip, _, a, b, c) = memory.tape, template.notes, instruction
-    taken, is_known = (is_taken(tape[a], tape[b]), True) if is_plain else _outcome(template, tape, instruction)
+    is_hoped = ip == notes["hope_at"] and not template.wanted[t.HOPE]
+    taken, is_known = is_taken(tape[a], tape[b]), is_plain
+    if not is_plain:
+        taken, is_known = _outcome(template, tape, instruction)
     bit = 1 << t.blame_bit(ip) if ip >= -t.NEAR_CELLS else 0
     first_turn, is_assumed, assumed_taken = bit & ~notes["met"], notes["assumed"] & bit, notes["assumed_taken"] & bit
-    blame, unproved, steers = t.NAMED + max(ip, 0), 0, False
+    blame, unproved, steers = t.READING + max(ip, 0), 0, False
 
     if ip >= 0 and c == ip + p.COMPARISON_SIZE and not template.blame[ip + 3] and not first_turn & is_assumed:
         taken = False
-    elif ip == notes["hope_at"] and not template.is_wanted[t.HOPE] and (taken or not is_known):
+    elif is_hoped and (taken or not is_known):
         taken, unproved = True, t.HOPE
     elif is_known:
         if first_turn & is_assumed and taken != (assumed_taken != 0):
             return now, Need(t.IMPOSSIBLE, 0, 0, 0)
         steers = True
-    elif template.is_wanted[blame]:
+    elif template.wanted[blame]:
         return now, _need_to_tell(template, tape, ip)
     elif is_assumed:
         if not (first_turn or notes["undisturbed"] & bit or _reads_only_the_program(instruction)):
@@ -66,9 +70,7 @@ def compare(
     after = jump(now, c if taken else ip + p.COMPARISON_SIZE, length)
     if memory.lap["is_open"]:
         if steers:
-            laps.note_path(rules, memory.lap, instruction, after.ip)
-            if not is_plain:
-                laps.note_steering(memory.lap, t.work_cells_named(template, tape, ip, instruction.row["steers"]))
+            open_laps.note_path(rules, template, memory, instruction, after.ip)
         elif unproved == blame and not _reads_only_the_program(instruction):
             laps.note_steering(memory.lap, laps.EVERY_CELL)
             notes["lap_assumed"] = True  # an assumption does not outlive a write, even one that is undone
@@ -81,21 +83,9 @@ def _outcome(template: Template, tape: Ints, instruction: Instruction) -> tuple[
     ip = instruction.ip
     if instruction.a == instruction.b and not template.blame[ip + 1] and not template.blame[ip + 2]:
         return True, True
-    (least_a, most_a), (least_b, most_b) = _read_by(template, tape, ip + 1), _read_by(template, tape, ip + 2)
+    (least_a, most_a), (least_b, most_b) = t.read_by(template, tape, ip + 1), t.read_by(template, tape, ip + 2)
     always = is_taken(most_a, least_b)
     return always, always or not is_taken(least_a, most_b)
-
-
-@jitable
-def _read_by(template: Template, tape: Ints, cell: int) -> tuple[int, int]:
-    """The least and the most that the operand at `cell` can read."""
-    if not template.blame[cell]:
-        return t.bounds_of(template, tape, tape[cell])
-    least, most = BEYOND, -BEYOND
-    for at in t.choices_of(template, cell):
-        low, high = t.bounds_of(template, tape, template.values[cell, at])
-        least, most = min(least, low), max(most, high)
-    return least, most
 
 
 @jitable
@@ -116,7 +106,7 @@ def _need_for_later_turns(template: Template, tape: Ints, length: int, ip: int, 
 @jitable
 def _need_to_tell(template: Template, tape: Ints, ip: int) -> Need:
     """Until one side is known, it is a's content. Then it is whether the other side makes the comparison jump."""
-    (least_a, most_a), (least_b, most_b) = _read_by(template, tape, ip + 1), _read_by(template, tape, ip + 2)
+    (least_a, most_a), (least_b, most_b) = t.read_by(template, tape, ip + 1), t.read_by(template, tape, ip + 2)
     if least_a == most_a:
         cell, kind, first, last = ip + 2, t.SIDE, least_a, BEYOND
     elif least_b == most_b:

@@ -18,6 +18,13 @@ from levinscope.engine.searches.outcome import Memory
 
 
 @jitable
+def note_path(rules: Rules, template: Template, memory: Memory, instruction: Instruction, next_ip: int) -> None:
+    """Notes the work cells that could have sent a step another way, in any program of the template."""
+    laps.note_path(rules, memory.lap, instruction, next_ip)
+    laps.note_steering(memory.lap, t.work_cells_named(template, memory.tape, instruction.ip, instruction.row["steers"]))
+
+
+@jitable
 def note_step(
     rules: Rules,
     template: Template,
@@ -30,9 +37,9 @@ def note_step(
 ) -> None:
     """Notes any step but a comparison. `place` is what `execute` gave."""
     tape, lap, (ip, row, a, b, c) = memory.tape, memory.lap, instruction
-    laps.note_path(rules, lap, instruction, after.ip)
-    if row["writes"] == p.POINTER:
+    if row["writes"] == p.POINTER and ip >= 0:  # a JUMP in the program depends on nothing
         return
+    laps.note_path(rules, lap, instruction, after.ip)
     cells = laps.cells_written(instruction, place, before.used, after.used)
     if row["stores"] and not row["drift"]:  # INCREMENT and DECREMENT feed only their own cell
         for operand, address in enumerate((a, b, c)):
@@ -60,6 +67,13 @@ def after_backward_jump(template: Template, memory: Memory, now: Registers, wron
         laps.save_work(template.blame, template.lap_blame, now.used)
         template.notes["lap_assumed"], template.notes["feeding"] = False, 0
     return now
+
+
+@jitable
+def repeats_weights(memory: Memory) -> bool:
+    """Whether the laps that were skipped append the same weights even where those are blamed. If the lap wrote a cell
+    that supplies them, they may only have the same blame."""
+    return not (memory.lap["risen"] | memory.lap["fallen"]) & memory.lap["supplying"]
 
 
 @jitable

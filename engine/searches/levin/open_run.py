@@ -1,12 +1,13 @@
 """Runs a template and judges its weights, as `outcome.py` does for one program, for as long as blame allows."""
 
-from levinscope.engine.core.jit import Ints, jitable
+from levinscope.engine.core.jit import jitable
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine import step
 from levinscope.engine.machine.step import Registers, Rules
 from levinscope.engine.searches import laps
-from levinscope.engine.searches.judge import Examples, Output, error_in, weight
+from levinscope.engine.searches.judge import Examples, Output
 from levinscope.engine.searches.levin import template as t
+from levinscope.engine.searches.levin.open_judge import judge_examples
 from levinscope.engine.searches.levin.open_laps import after_backward_jump
 from levinscope.engine.searches.levin.open_step import open_step
 from levinscope.engine.searches.levin.template import NO_NEED, Need, Template
@@ -26,7 +27,7 @@ def run_template(
         status = step.fetch(rules, tape, length, limit, now)
         if status != p.RUNNING:
             if (status == p.UNKNOWN_OPCODE or status == p.CUT_OFF) and template.blame[now.ip]:
-                need = t.value_within(template, now.ip, 0, len(rules.table) - 1)
+                need = t.opcode_at(rules, template, now.ip)
             now = step.with_status(now, p.RUNNING if need.kind else status)
             break
         before = now
@@ -34,7 +35,7 @@ def run_template(
         if not wrong and wrote_final_weights(lap, before, now):
             so_far = Output(now.written, now.written, 1)
             first, stop = examples.settled[before.written], examples.settled[now.written]
-            wrong, blame = judge_examples(examples, weights, template.weight_blame, so_far, first, stop)
+            wrong, blame = judge_examples(examples, weights, template.weight_blame, so_far, first, stop, False)
             # No descendant's time ends within SHORTEST_LIMIT steps, so none can stop short of the mistake.
             if blame or (wrong and now.steps <= SHORTEST_LIMIT):
                 now, need = step.with_status(now, p.RUNNING), t.replay_for(blame)
@@ -45,34 +46,3 @@ def run_template(
             now = after_backward_jump(template, memory, now, wrong, limit)
     effort = now.steps - start.steps - lap["skipped"]
     return Outcome(now, output_of(rules, lap, now, len(weights)), wrong, False, effort), need
-
-
-@jitable
-def judge_examples(
-    examples: Examples, weights: Ints, blames: Ints, output: Output, first: int, stop: int
-) -> tuple[bool, int]:
-    """Gives whether one of that range of examples fails for every program of the template, and if none does, the
-    blame for the first that cannot be judged yet."""
-    first_blame = 0
-    for example in range(first, stop):
-        blame = 0
-        for at in range(examples.starts[example], examples.starts[example + 1]):
-            blame = weight(blames, output, examples.on_bits[at])
-            if blame:
-                break
-        if not blame and error_in(examples, weights, output, example):
-            return True, 0
-        first_blame = first_blame or blame
-    return False, first_blame
-
-
-@jitable
-def judge_weights(examples: Examples, weights: Ints, blames: Ints, output: Output) -> tuple[bool, int]:
-    """The same for the weights themselves: whether one surely differs from the target's, or else the first blame."""
-    first_blame = 0
-    for index in range(len(examples.target)):
-        blame = weight(blames, output, index)
-        if not blame and weight(weights, output, index) != examples.target[index]:
-            return True, 0
-        first_blame = first_blame or blame
-    return False, first_blame

@@ -14,6 +14,7 @@ from levinscope.engine.searches.levin.comparisons import compare
 from levinscope.engine.searches.levin.operands import ALL_KNOWN, is_sure_to_fault, may_touch_blame, read_operands
 from levinscope.engine.searches.levin.snapshots import note_numbered
 from levinscope.engine.searches.levin.template import NO_NEED, Need, Template
+from levinscope.engine.searches.levin.witness import reads_harmless_number
 from levinscope.engine.searches.outcome import Memory
 
 
@@ -31,20 +32,28 @@ def open_step(
     is not taken."""
     tape, weights, (ip, row, a, b, _) = memory.tape, memory.weights, instruction
     operands, is_plain = ALL_KNOWN, not may_touch_blame(template, instruction, now.used)
+    may_leave_out = row["writes"] == p.WEIGHT and not template.wanted[t.LEFT_OUT]
     if is_plain:
-        compares = row["compares"] and -now.used <= min(a, b) and max(a, b) < length
+        a_and_b_exist = -now.used <= min(a, b) and max(a, b) < length
     elif template.blame[ip]:
-        return now, t.value_within(template, ip, 0, len(rules.table) - 1)
+        return now, t.opcode_at(rules, template, ip)
     else:
-        needed = row["steers"]
+        needed = 0 if may_leave_out else row["steers"]
         if row["supplies"] and (may_outgrow_weights(rules, row) or _next_weight_decides(rules, examples, now)):
             needed |= row["supplies"]
         operands, need = read_operands(rules, template, tape, length, now.used, instruction, needed)
         if need.kind and not is_sure_to_fault(rules, template, tape, length, now.used, instruction):
             return now, need
-        compares = row["compares"] and not need.kind
-    if compares:
+        a_and_b_exist = not need.kind
+    if row["compares"] and a_and_b_exist:
         return compare(rules, template, memory, length, instruction, now, is_plain)
+    if may_leave_out and a_and_b_exist:
+        if reads_harmless_number(template, tape, ip + 2):
+            return _leave_out(rules, template, memory, instruction, now), NO_NEED
+        least, most = t.read_by(template, tape, ip + 2)
+        if least < most:
+            is_open = template.blame[ip + 2]
+            return now, Need(t.NUMBER, ip + 2, -t.BEYOND, t.BEYOND) if is_open else t.value_of(template, tape, b)
 
     weight_number = tape[b] if row["reads_weight"] and -now.used <= b < length else 0
     after, place = execute(rules, tape, length, weights, now)
@@ -70,16 +79,28 @@ def open_step(
             for cell in range(now.used, after.used):
                 t.set_blame(template, -1 - cell, 0)
         elif row["reads_weight"]:
-            _blame_written(template, tape, place, template.weight_blame[weight_index(weight_number, len(weights))])
+            blame = template.weight_blame[weight_index(weight_number, len(weights))]
+            _blame_written(template, tape, place, t.LEFT_OUT if template.notes["left_out"] else blame)
         elif operands.open_target:
             for at in t.choices_of(template, operands.open_target):
                 address = template.values[operands.open_target, at]
-                _blame_written(template, tape, address, template.blame[address] or t.NAMED + operands.open_target)
+                _blame_written(template, tape, address, address)
         else:
             _blame_written(template, tape, place, operands.blame)
     if memory.lap["is_open"] and after.status == p.RUNNING:
         open_laps.note_step(rules, template, memory, instruction, now, after, place, is_plain)
     return after, NO_NEED
+
+
+@jitable
+def _leave_out(rules: Rules, template: Template, memory: Memory, instruction: Instruction, now: Registers) -> Registers:
+    """Steps over a harmless write. Its number steers the lap, as a later lap might have one that is not harmless."""
+    after = Registers(p.RUNNING, now.ip + instruction.row["size"], now.steps + 1, now.used, now.written)
+    memory.lap["altered_weight"] |= not template.notes["left_out"]
+    template.notes["left_out"] = True
+    if memory.lap["is_open"]:
+        open_laps.note_path(rules, template, memory, instruction, after.ip)
+    return after
 
 
 @jitable

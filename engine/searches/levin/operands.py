@@ -4,7 +4,8 @@ An open operand need not be decided just because it is used:
 
 - If it is read, and every cell that it may name holds the same, it reads just that.
 - If it is read and they differ, what it reads is blamed on the instruction. That matters only if it steers the run.
-- If it is written to, every cell that it may name is blamed on it.
+- If it is written to, every cell that it may name is blamed. Once a run needs some of those, the programs that write
+  none of them still stay together.
 - If another operand is sure to fault, it makes no difference at all.
 """
 
@@ -59,13 +60,15 @@ def read_operands(
                 if not is_legal:
                     return ALL_KNOWN, Need(t.SIDE, cell, first, last)
                 if kind == p.READ and not row["compares"] and not _reads_one_value(template, tape, row, cell):
-                    content = t.NAMED + max(ip, 0)
-            elif is_legal and kind == p.WRITE and row["writes"] == p.CELL and not template.is_wanted[t.NAMED + cell]:
+                    content = t.READING + max(ip, 0)
+            elif is_legal and kind == p.WRITE and row["writes"] == p.CELL:
+                if t.may_name_wanted_cell(template, cell):
+                    return ALL_KNOWN, Need(t.WANTED_CELL, cell, 0, 0)
                 open_target = cell
             else:
                 return ALL_KNOWN, Need(t.VALUE, cell, first, last)
         if content and not row["compares"]:
-            if needed >> operand & 1 or template.is_wanted[content]:
+            if needed >> operand & 1 or template.wanted[content]:
                 return ALL_KNOWN, content_of(template, tape, row, cell)
             blame = blame or content
             if row["supplies"] >> operand & 1:

@@ -11,13 +11,17 @@ import numpy as np
 from levinscope.engine.core.jit import Ints, Kernel, Record, Records, jitable
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Rules
+from levinscope.engine.searches.barren import ANYTHING, LOOPS, NEW_FITS
 from levinscope.engine.searches.judge import Examples
 from levinscope.engine.searches.levin import splits as s
 from levinscope.engine.searches.levin import template as t
-from levinscope.engine.searches.levin.open_run import judge_examples, judge_weights, run_template
+from levinscope.engine.searches.levin.open_judge import fewest_weights, judge_examples, judge_weights
+from levinscope.engine.searches.levin.open_laps import repeats_weights
+from levinscope.engine.searches.levin.open_run import run_template
 from levinscope.engine.searches.levin.snapshots import new_snapshots, restore, save
 from levinscope.engine.searches.levin.tally import is_new
 from levinscope.engine.searches.levin.template import NO_NEED, Need, Template, replay_for
+from levinscope.engine.searches.levin.witness import choose_witness
 from levinscope.engine.searches.outcome import Memory, Outcome, first_unjudged, new_memory
 from levinscope.engine.searches.tree import SHORTEST_LIMIT, Subtree, instruction_odds, rank_of, time_limit
 
@@ -41,13 +45,17 @@ class PrunedWalk(NamedTuple):
     memory: Memory
     keys: Ints  # see `splits.split_by_need`
     snapshots: Records
+    fewest_weights: int  # that a fit appends
+    most_outputs: int  # of any one primitive
 
 
 def new_walk(rules: Rules, examples: Examples, phase: int) -> PrunedWalk:
     count = len(examples.target)
     template, memory = t.new_template(rules, count, phase), new_memory(rules, count, phase)
     splits, keys = s.new_splits(rules, examples, phase), np.empty_like(template.values)
-    return PrunedWalk(splits, template, memory, keys, new_snapshots())
+    choose_witness(rules, examples, template)
+    fewest = 0 if rules.numbers_weights else fewest_weights(examples)
+    return PrunedWalk(splits, template, memory, keys, new_snapshots(), fewest, int(rules.table["outputs"].max()))
 
 
 @Kernel
@@ -55,8 +63,8 @@ def walk_pruned(
     rules: Rules, examples: Examples, job: PrunedSlice, walk: PrunedWalk, depth: int, tally: Record, found: Records
 ) -> int:
     """Walks on from `depth` until the effort is spent or `found` is full. Gives the depth, or -1 when it is done."""
-    splits, template, memory, keys, snapshots = walk
-    tape, weights, phase, effort = memory.tape, memory.weights, job.subtree.longest, 0
+    splits, template, memory, keys, snapshots, fewest, _ = walk
+    tape, phase, effort = memory.tape, job.subtree.longest, 0
     while depth >= 0 and effort < job.effort and tally["listed"] < len(found) and tally["fit"] < MOST_COUNTED:
         split = splits[depth]
         length = s.next_part(rules, job.subtree, template, tape, keys, split)
@@ -74,13 +82,11 @@ def walk_pruned(
             if is_parent or t.NOTHING < need.kind < t.REPLAY:
                 save(template, memory, end, below, snapshots, depth + 1)
             if is_parent:
-                # After a slow parent, a child's time may run out at any earlier weights, which may fit.
-                may_fit = steps >= SHORTEST_LIMIT or not _judge_rest(examples, template, weights, result)[0]
                 depth += 1
-                s.split_by_instruction(below, length, end.used, may_fit)
-            elif end.status > p.CONTINUE and is_new(end, length, phase, limit):
+                s.split_by_instruction(below, length, end.used, _aim_below(examples, walk, result))
+            elif end.status > p.CONTINUE and end.written >= fewest and is_new(end, length, phase, limit):
                 verdict, need = _verdict(examples, template, memory, result)
-                effort += len(weights) // 4 * (verdict != s.UNJUDGED)  # a fit has all of its weights judged
+                effort += len(memory.weights) // 4 * (verdict != s.UNJUDGED)  # a fit has all of its weights judged
 
         if verdict != s.UNJUDGED:
             fit = found[tally["listed"]]
@@ -97,18 +103,32 @@ def walk_pruned(
 
 
 @jitable
-def _judge_rest(examples: Examples, template: Template, weights: Ints, result: Outcome) -> tuple[bool, int]:
-    """Does `judge_examples` for those that the run has not judged."""
+def _aim_below(examples: Examples, walk: PrunedWalk, parent: Outcome) -> int:
+    """What a parent's children must do in order to fit; see `barren.py`."""
+    if parent.end.written + 2 * walk.most_outputs < walk.fewest_weights:
+        return LOOPS
+    # After a slow parent, a child's time may run out at any earlier weights, which may fit.
+    is_slow = parent.end.steps >= SHORTEST_LIMIT
+    return ANYTHING if is_slow or not _judge_rest(examples, walk.template, walk.memory, parent)[0] else NEW_FITS
+
+
+@jitable
+def _judge_rest(examples: Examples, template: Template, memory: Memory, result: Outcome) -> tuple[bool, int]:
+    """Does `judge_examples` for those that the run has not judged. If it left out a write, only the witness can be."""
     if result.wrong:
         return True, 0
-    first, stop = first_unjudged(examples, result), len(examples.wanted)
-    return judge_examples(examples, weights, template.weight_blame, result.output, first, stop)
+    first, stop, left_out = first_unjudged(examples, result), len(examples.wanted), template.notes["left_out"]
+    if left_out:
+        first, stop = template.notes["witness"], template.notes["witness"] + 1
+    weights, blames = memory.weights, template.weight_blame
+    wrong, blame = judge_examples(examples, weights, blames, result.output, first, stop, repeats_weights(memory))
+    return wrong, blame or t.LEFT_OUT * left_out * (not wrong)
 
 
 @jitable
 def _verdict(examples: Examples, template: Template, memory: Memory, result: Outcome) -> tuple[int, Need]:
     """Judges a run that has ended. A template that does not fit stays UNJUDGED and needs nothing, so it is dropped."""
-    wrong, blame = _judge_rest(examples, template, memory.weights, result)
+    wrong, blame = _judge_rest(examples, template, memory, result)
     if wrong or blame:
         return s.UNJUDGED, replay_for(blame)
     if template.notes["unproved"]:

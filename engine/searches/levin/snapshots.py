@@ -24,7 +24,7 @@ SNAPSHOT = np.dtype(
     + [(name, np.int64, MOST_WEIGHTS) for name in ("indices", "weights", "weight_blame")]
 )
 # What a split keeps itself. It shares the SNAPSHOT of an earlier split if nothing has been written since.
-FIELDS = ("snapshot", "ip", "steps", "used", "written", "met", "undisturbed", "unproved", "numbered")
+FIELDS = ("snapshot", "ip", "steps", "used", "written", "met", "undisturbed", "unproved", "left_out", "numbered")
 
 
 def new_snapshots() -> Records:
@@ -58,7 +58,7 @@ def save(template: Template, memory: Memory, now: Registers, split: Record, snap
             index = snapshot["indices"][at] = template.numbered[at] if notes["numbered"] else at
             snapshot["weights"][at], snapshot["weight_blame"][at] = memory.weights[index], template.weight_blame[index]
     _, split["ip"], split["steps"], split["used"], split["written"] = now
-    split["snapshot"], split["numbered"] = notes["snapshot"], notes["numbered"]
+    split["snapshot"], split["numbered"], split["left_out"] = notes["snapshot"], notes["numbered"], notes["left_out"]
     split["met"], split["undisturbed"], split["unproved"] = notes["met"], notes["undisturbed"], notes["unproved"]
 
 
@@ -69,6 +69,7 @@ def restore(rules: Rules, template: Template, memory: Memory, split: Record, sna
     if split["snapshot"] == NO_SNAPSHOT:
         _clear_numbered(template, memory)
         notes["snapshot"], notes["met"], notes["undisturbed"], notes["unproved"] = NO_SNAPSHOT, 0, 0, 0
+        notes["left_out"] = False
         return Registers(p.RUNNING, 0, 0, 0, 0)
     if notes["snapshot"] != split["snapshot"]:
         _clear_numbered(template, memory)
@@ -82,6 +83,7 @@ def restore(rules: Rules, template: Template, memory: Memory, split: Record, sna
             if rules.numbers_weights:
                 note_numbered(template, index)
     notes["met"], notes["undisturbed"], notes["unproved"] = split["met"], split["undisturbed"], split["unproved"]
+    notes["left_out"] = split["left_out"]
     return Registers(p.RUNNING, split["ip"], split["steps"], split["used"], split["written"])
 
 

@@ -13,6 +13,7 @@ from levinscope.engine.searches.judge import Examples
 from levinscope.engine.searches.levin import snapshots
 from levinscope.engine.searches.levin import template as t
 from levinscope.engine.searches.levin.template import Need, Template
+from levinscope.engine.searches.levin.witness import holds_harmless_number
 from levinscope.engine.searches.tree import Parent, Subtree, next_family
 
 # A split has the kind of the need that it meets, or else this one: its parts are the families of a parent.
@@ -27,7 +28,7 @@ SPLIT = record_type(
     "next_part",  # a number for the part that comes next: for an open cell, where its values begin
     "verdict",  # on the template that is split; unless it is UNJUDGED, the parts need not be run, and took `steps`
     "place",  # as in the need
-    "start",  # the choices of an open cell that is split
+    "start",  # the choices of an open cell that is split, or the blames that a replay wants
     "stop",
     "aim",  # for an INSTRUCTION, as in `tree.Parent`
     *snapshots.FIELDS,
@@ -38,16 +39,16 @@ def new_splits(rules: Rules, examples: Examples, phase: int) -> Records:
     """Makes a stack that holds the split of the empty program into its families."""
     # A cell can lose its values one at a time, begin an instruction, and cause an assumption and two replays.
     splits = np.zeros((phase + 1) * (t.most_values(rules, phase) + 4) + t.NEAR_CELLS, SPLIT)
-    split_by_instruction(splits[0], 0, 0, may_fit=not examples.wanted.any())
+    split_by_instruction(splits[0], 0, 0, NEW_FITS if examples.wanted.any() else ANYTHING)
     splits[0]["snapshot"] = t.NO_SNAPSHOT
     return splits
 
 
 @jitable
-def split_by_instruction(split: Record, length: int, used: int, may_fit: bool) -> None:
-    """Begins to split a template that asks for more. `may_fit` says whether a child could fit with no new weight."""
+def split_by_instruction(split: Record, length: int, used: int, aim: int) -> None:
+    """Begins to split a template that asks for more."""
     split["kind"], split["length"], split["next_part"], split["verdict"] = INSTRUCTION, length, 0, UNJUDGED
-    split["used"], split["aim"] = used, ANYTHING if may_fit else NEW_FITS
+    split["used"], split["aim"] = used, aim
 
 
 @jitable
@@ -58,7 +59,8 @@ def split_by_need(split: Record, template: Template, tape: Ints, keys: Ints, len
     `Template.values`. A later split of that cell changes both only within the part that is under way.
     """
     split["kind"], split["place"], split["length"], split["next_part"] = need.kind, need.place, length, 0
-    if need.kind > t.CONTENT_SIDE:
+    if need.kind > t.WANTED_CELL:
+        split["start"], split["stop"] = need.first, need.last + 1
         return
     cell, values = need.place, template.values
     start, stop = template.choices[cell]["start"], template.choices[cell]["stop"]
@@ -74,6 +76,10 @@ def split_by_need(split: Record, template: Template, tape: Ints, keys: Ints, len
 
 @jitable
 def _key(template: Template, tape: Ints, need: Need, value: int) -> int:
+    if need.kind == t.WANTED_CELL:
+        return value if template.wanted[value] else 0
+    if need.kind == t.NUMBER and holds_harmless_number(template, tape, value):
+        return -t.BEYOND
     if need.kind >= t.CONTENT:
         address = value
         value, most = t.bounds_of(template, tape, address)
@@ -82,14 +88,14 @@ def _key(template: Template, tape: Ints, need: Need, value: int) -> int:
             return 2 * t.BEYOND + address  # a cell whose content is not known is like no other
     if not need.first <= value <= need.last:
         return -t.BEYOND
-    return value if need.kind == t.VALUE or need.kind == t.CONTENT else 0
+    return 0 if need.kind == t.SIDE or need.kind == t.CONTENT_SIDE else value
 
 
 @jitable
 def next_part(rules: Rules, subtree: Subtree, template: Template, tape: Ints, keys: Ints, split: Record) -> int:
     """Narrows the template to the split's next part, and gives its length. After the last part it gives 0."""
     kind, place, length, part = split["kind"], split["place"], int(split["length"]), split["next_part"]
-    if kind <= t.CONTENT_SIDE:
+    if kind <= t.WANTED_CELL:
         if part == split["stop"]:
             t.set_choices(template, tape, place, split["start"], part)
             return 0
@@ -108,7 +114,8 @@ def next_part(rules: Rules, subtree: Subtree, template: Template, tape: Ints, ke
         return length
     split["next_part"] += 1
     if kind == t.REPLAY:
-        template.is_wanted[place] = part == 0
+        for blame in range(split["start"], split["stop"]):
+            template.wanted[blame] += 1 if part == 0 else -1
         return length if part == 0 else 0
     notes = template.notes  # an ASSUMPTION: first that the comparison jumps, and then that it does not
     notes["assumed"] = notes["assumed"] & ~place | place * (part < 2)
