@@ -25,6 +25,7 @@ from projector.hall import SIZES, Hall
 
 ACROSS, ON_A_SHEET = 3, 12
 WIDTH, HEIGHT, GAP = 640, 360, 8
+LOOKS = {f"{size[1]}-{theme}": (size, colours) for size, (theme, colours) in product(SIZES, THEMES.items())}
 
 
 def save_sheets(pictures: list[QImage], stem: Path) -> None:
@@ -62,7 +63,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--scenes", type=int, nargs="+", help="only these, counted from 1")
     parser.add_argument("--seconds", type=float, default=3, help="for a search or a lab, beyond its first results")
-    parser.add_argument("--quick", action="store_true", help="only 1280 × 720, light")
+    parser.add_argument("--looks", nargs="+", choices=LOOKS, default=list(LOOKS), help="only these")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     start_qt()
@@ -73,10 +74,11 @@ def main() -> None:
         parser.error(f"the lesson has scenes 1 to {len(numbers)}")
     hall = Hall(Shell(), arguments.seconds)
     hall.shell.show()
-    for size, theme in list(product(SIZES, THEMES))[: 1 if arguments.quick else None]:
-        look.apply(THEMES[theme])
+    for name in arguments.looks:
+        size, colours = LOOKS[name]
+        look.apply(colours)
         hall.present(size)
-        photograph(hall, lesson, arguments.scenes or numbers, arguments.folder, f"{size[1]}-{theme}")
+        photograph(hall, lesson, arguments.scenes or numbers, arguments.folder, name)
     hall.shell.shut_down()
 
 
