@@ -93,11 +93,11 @@ class RichDocument:
         document.setDefaultFont(type_face)
         document.setUseDesignMetrics(True)
         document.setDocumentMargin(0)
-        document.setIndentWidth(1.5 * EM)
         document.setDefaultStyleSheet(_style_sheet(colours))
         if text:  # so that a launch does not load the parser
             document.setHtml(self._html(text[:MOST_LETTERS]))
         document.documentLayout().registerHandler(QTextFormat.ObjectTypes.ImageObject.value, self._insets)
+        document.setIndentWidth(self._indent())
         self._sink_formulas()
 
     @property
@@ -196,6 +196,11 @@ class RichDocument:
     def _blocks(self) -> Iterator[QTextBlock]:
         return map(self._document.findBlockByNumber, range(self._document.blockCount()))
 
+    def _indent(self) -> float:
+        """Wide enough for the longest number of a list."""
+        marks = [items.itemText(block) for block in self._blocks() if (items := block.textList())]
+        return max([1.5 * EM, *(QFontMetricsF(font(EM)).horizontalAdvance(mark + "  ") for mark in marks)])
+
     def _sink_formulas(self) -> None:
         """Qt lets an object reach below the baseline as far as its font does, so each gets one that is deep enough."""
         descent, cursor = QFontMetricsF(font(EM)).descent(), QTextCursor(self._document)
@@ -224,7 +229,7 @@ def _style_sheet(c: Colours) -> str:
     pre {{ white-space: pre-wrap; background-color: {c.shade}; }}
     blockquote {{ color: {c.faint}; font-style: italic; margin-left: {EM}px; margin-right: {EM}px; }}
     a {{ color: {c.read}; }}
-    table {{ border-collapse: collapse; }}
+    table {{ border-collapse: collapse; margin-top: {gap}px; }}
     th, td {{ padding: {gap // 3}px {gap}px; border: 2px solid {c.line}; vertical-align: middle; }}
     th {{ background-color: {c.shade}; }}
     .failed {{ color: {c.alarm}; }}
