@@ -161,6 +161,11 @@ class JobView(View, Generic[S, R]):
             self.worker.stop()
             self.worker.poll()
 
+    def clear(self) -> None:
+        """Drops the results on show, and waits to start on what the form holds."""
+        self._replace(self.method.result(self.form.read()), begun=False)
+        self.refresh()
+
     def refresh(self) -> None:
         result = self.result
         self._write_headline()

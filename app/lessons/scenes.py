@@ -104,6 +104,8 @@ def play(
             view.step()
         elif start != "no":
             view.start(anew=True, by_user=False)
+        elif "open" not in state or not isinstance(document, Result):
+            view.clear()  # or an earlier search would give the answer away
     return True
 
 

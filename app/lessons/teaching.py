@@ -92,9 +92,14 @@ class Teaching(Panel):
         if transport:
             possible = transport.can_advance if direction > 0 else transport.can_retreat
             return partial(transport.step, direction) if possible else None
-        if direction > 0 and isinstance(view, SteppedView) and view.can_step:
+        if direction > 0 and isinstance(view, SteppedView) and view.can_step and not self._waits_to_start(view):
             return view.step
         return view.start if direction > 0 and isinstance(view, JobView) and not view.working else None
+
+    def _waits_to_start(self, view: View) -> bool:
+        """Whether the scene's one click is to start its search, as opposed to taking a step of it."""
+        is_waiting = self.lesson and self.lesson.scenes[self.index].state.get("start") == "no"
+        return bool(is_waiting and self._clicks == 1 and not view.content)
 
     def _play(self, lesson: Lesson, index: int) -> bool:
         scene, clicks = lesson.scenes[index], 0
