@@ -16,6 +16,9 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SYMBOLS = ("o", "s", "t1", "d", "t", "star")
 LEAST_ZOOM = 0.75  # a crowded chart shrinks its text rather than lose any
 
+LABEL_GAP = 3
+LEGEND_ENTRY = 36  # beside its name. The mark does not grow with the zoom, so the gap after the name does.
+
 
 def power_of_ten(exponent: int) -> str:
     return f"{10.0**exponent:,g}" if -2 <= exponent <= 3 else "10" + str(exponent).translate(SUPERSCRIPTS)
@@ -28,6 +31,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         """Ticks are never scaled. Even with its prefixes turned off, pyqtgraph may show 0.8 as 800."""
         self.picture = None  # a new range counts on this method to draw the ticks anew
         self.update()
+
+    def _updateMaxTextSize(self, size: float) -> None:
+        """pyqtgraph leaves no gap between the ticks' text and the axis's label, which then touch when zoomed."""
+        super()._updateMaxTextSize(size + LABEL_GAP * self.zoom * self.label.isVisible())
 
     def boundingRect(self) -> QRectF:
         """pyqtgraph drops a label that reaches outside this, as those at an axis's ends do."""
@@ -118,7 +125,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         return math.ceil(len(self._legend.items) / int(self._legend.columnCount))
 
     def _legend_width(self, columns: int) -> float:
-        names = [text_width(label.text, 12) + 36 for _, label in self._legend.items]
+        names = [text_width(label.text, 12) + LEGEND_ENTRY for _, label in self._legend.items]
         return sum(max(names[column::columns], default=0) for column in range(columns))
 
     def _legend_columns(self) -> int:
@@ -195,6 +202,8 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self._set_pens(1)
         for _, label in self._legend.items:
             label.setText(label.text, justify="left", color=c.ink, size=f"{self.px(12)}px")
+        for column in range(self._legend.columnCount - 1):
+            self._legend.layout.setColumnSpacing(2 * column + 1, max(5, LEGEND_ENTRY * self.zoom - 36))
         self._legend.updateSize()
         self.plotItem.setGeometry(self.range)  # larger text may have stretched it past the widget
 
