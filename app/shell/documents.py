@@ -182,6 +182,7 @@ class Documents(QObject):
         job, show, refuse = self._reading.popleft()
         if not self._reading:
             self._poll.stop()
+            self._workspace.told.emit("")  # it is no longer opening
         if isinstance(job.error, InputError):
             refuse(str(job.error))
         elif job.error:

@@ -139,6 +139,12 @@ def read_count(text: str, name: str) -> int:
         raise InputError(f"{name}: {error}") from None
 
 
+def rate(count: float, seconds: float, what: str) -> str:
+    """Such as "2.5 million runs a second", or "2,000 runs a second"."""
+    speed = count / seconds
+    return f"{speed / 1e6:,.1f} million {what} a second" if speed >= 1e6 else f"{speed:,.0f} {what} a second"
+
+
 def duration(seconds: float) -> str:
     for unit, size in (("years", 31_557_600), ("days", 86_400), ("h", 3600), ("min", 60)):
         if seconds >= 2 * size:

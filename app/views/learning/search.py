@@ -13,7 +13,7 @@ from levinscope.app.views.slim.canvas import Canvas
 from levinscope.app.views.slim.painter import CURRENT, LIT, Overlay
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jobs import Work
-from levinscope.engine.core.text import counted, signed
+from levinscope.engine.core.text import counted, rate, signed
 from levinscope.engine.slim.episode import Circuit
 from levinscope.engine.slim.learning.search import NetSearch
 from levinscope.engine.slim.learning.search_method import NET_SEARCH, NetSearchResult, NetSearchSettings
@@ -43,7 +43,7 @@ class NetSearchView(SteppedView[NetSearchSettings, NetSearchResult, NetSearchRes
     def pace(self) -> list[str]:
         made = self.result.decisions - self._decisions_at_start
         if self.job and self.job.seconds > 0.01 and made > 0:
-            return [*super().pace(), f"{made / self.job.seconds / 1e6:.1f} million decisions a second"]
+            return [*super().pace(), rate(made, self.job.seconds, "decisions")]
         return super().pace()
 
     def refresh(self) -> None:

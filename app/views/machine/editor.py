@@ -1,12 +1,14 @@
 """The program's text, with its breakpoints, its mistake, and what just ran and runs next."""
 
 import re
+import textwrap
 from collections.abc import Callable, Collection
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
+    QFontMetrics,
     QKeyEvent,
     QKeySequence,
     QResizeEvent,
@@ -17,7 +19,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from levinscope.app.ui.theme import look
+from levinscope.app.ui.theme import font, look
+from levinscope.app.ui.widgets import is_presented
 from levinscope.app.views.machine.gutter import Gutter, Margin
 from levinscope.app.views.machine.highlighter import Highlighter, utf16_length
 from levinscope.engine.core.characters import as_seen, with_plain_breaks
@@ -25,6 +28,7 @@ from levinscope.engine.core.errors import InputError
 from levinscope.engine.machine.assembly import Word
 
 LONGEST_WORD = 2000
+STAGE_SIZES = range(24, 14, -1)  # of the type, where a short program is presented
 REVISION = QTextFormat.Property.UserProperty.value
 _JSON_DOCUMENT = re.compile(r"\s*(\[\s*)?\{")
 
@@ -154,6 +158,15 @@ class Editor(QPlainTextEdit):
         self.gutter.margin = self.gutter.margin._replace(breakpoints=lines)
         self.gutter.update()
 
+    def fit_type(self) -> None:
+        """Before an audience the type is as large as lets every line be seen whole."""
+        style = ""
+        if is_presented(self) and self.blockCount() * look.px(STAGE_SIZES[-1]) < self.height():
+            size = next(filter(self._holds_type_of, map(look.px, STAGE_SIZES)), None)
+            style = f"#code {{ font-size: {size}px; }}" if size and self.text else ""
+        if style != self.styleSheet():
+            self.setStyleSheet(style)
+
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         """A file that is dropped here is for the window to open."""
         return not source.hasUrls() and super().canInsertFromMimeData(source)
@@ -193,6 +206,14 @@ class Editor(QPlainTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._place_gutter()
+
+    def _holds_type_of(self, size: int) -> bool:
+        """Only a line that is all comment may wrap."""
+        type_face, lines = QFontMetrics(font(size, mono=True)), self.text.expandtabs().split("\n")
+        letters = max(1, (self.width() - self.gutter.width()) // type_face.horizontalAdvance("0") - 2)
+        rows = sum(max(1, len(textwrap.wrap(line[:LONGEST_WORD], letters))) for line in lines)
+        is_narrow = all(len(line) <= letters or line.lstrip().startswith("#") for line in lines)
+        return is_narrow and (rows + 1) * type_face.lineSpacing() < self.height()
 
     def _allow_for(self, text: str) -> None:
         """Qt wraps a long word in quadratic time, and was seen to hang on wrapping 80,000 spaces."""
@@ -257,6 +278,7 @@ class Editor(QPlainTextEdit):
         if self.viewportMargins().left() != width:
             self.setViewportMargins(width, 0, 0, 0)
         self.gutter.setGeometry(0, 0, width, self.height())
+        self.fit_type()
 
     def _restyle(self) -> None:
         self._place_gutter()

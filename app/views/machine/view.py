@@ -133,6 +133,7 @@ class MachineView(DebuggerView):
 
     def present(self, on: bool) -> None:
         self.code.restyle()
+        self.editor.fit_type()
 
     def stage_shares(self) -> dict[QWidget, int]:
         output = 30 if self.output.way.word == BARS else 56

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from levinscope.app.frame.settings_form import LineEditor
 from levinscope.app.ui.picture import Picture, Sketch
 from levinscope.app.ui.theme import look
+from levinscope.app.ui.widgets import is_presented
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.settings import Setting
 from levinscope.engine.machine.sets import SET_NAMES
@@ -76,13 +77,16 @@ class ChanceBars(Picture):
         c, total, width = look.colours, sum(self.weights) or 1, area.width() / len(self.weights)
         chances = list(self.current.values()) if self.current else [weight / total for weight in self.weights]
         base, gap = area.bottom() - LINE * self._name_rows(), min(8, width / 5)
-        unit = (base - LINE) / max(TALLEST, total * max(chances), *self.weights)
+        tallest = TALLEST / 2 if self.current and is_presented(self) else TALLEST  # nobody drags them there
+        unit = (base - LINE) / max(tallest, total * max(chances), *self.weights)
         for opcode, name in enumerate(names_in(self.primitives)):
             left, chance = opcode * width, chances[opcode]
             bar = QRectF(left + gap, base, width - 2 * gap, -unit * total * chance).normalized()
             sketch.box(bar, c.read)
-            sketch.box(QRectF(bar.left(), base, bar.width(), -unit * self.weights[opcode]).normalized(), None, c.faint)
-            sketch.text(QRectF(left, bar.top() - LINE, width, LINE), f"{chance:.1%}" if chance else "off", c.ink, 11)
+            outline = QRectF(bar.left(), base, bar.width(), -unit * self.weights[opcode]).normalized()
+            sketch.box(outline, None, c.faint)
+            above = QRectF(left, min(bar.top(), outline.top()) - LINE, width, LINE)
+            sketch.text(above, f"{chance:.1%}" if chance else "off", c.ink, 13)
             foot = QRectF(left, base + LINE * (opcode % self._name_rows()), width, LINE)
             spread = width * (self._name_rows() - 1) / 2
             foot = foot.adjusted(-spread, 0, spread, 0) & area

@@ -10,6 +10,7 @@ from levinscope.app.views.search.solutions import Solutions
 from levinscope.app.views.search.target import TargetEditor
 from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jobs import Work
+from levinscope.engine.core.text import rate
 from levinscope.engine.machine.run import Run
 from levinscope.engine.searches.guess.methods import SAMPLE
 from levinscope.engine.searches.guess.results import Sample, SampleSettings
@@ -40,8 +41,7 @@ class GuessView(JobView[SampleSettings, Sample]):
     def pace(self) -> list[str]:
         if not self.job or self.job.seconds < 0.05:
             return super().pace()
-        rate = (self.result.runs - self._runs_at_start) / self.job.seconds / 1e6
-        return [*super().pace(), f"{rate:,.1f} million runs a second"]
+        return [*super().pace(), rate(self.result.runs - self._runs_at_start, self.job.seconds, "runs")]
 
     def show_result(self, result: Sample, fresh: bool) -> None:
         self._name_primitives()

@@ -15,7 +15,7 @@ from levinscope.app.views.search.target import TargetEditor
 from levinscope.engine.core.errors import one_of
 from levinscope.engine.core.jobs import Work
 from levinscope.engine.core.tables import AnyTable
-from levinscope.engine.core.text import duration
+from levinscope.engine.core.text import duration, rate
 from levinscope.engine.machine.run import Run
 from levinscope.engine.searches.levin.method import LEVIN_SEARCH
 from levinscope.engine.searches.levin.phase_times import timed
@@ -74,6 +74,7 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
         self._solutions.note.setText(f"{len(result.solutions):,} listed · double-click one to step through it")
         self.charts.show_result(result)
         self.shortest.show_result(result)
+        self._shortest.title.setText(self.shortest.heading)
         under_way = result.unfinished.phase if result.unfinished else None
         self.times.show_times(self._phase_seconds if self.job else {}, under_way)
 
@@ -136,7 +137,7 @@ class LevinView(SteppedView[SearchSettings, SearchResult, Sharing]):
             return remarks
         seconds = self.job.seconds
         if totals.runs and seconds > 0.05:
-            remarks.append(f"{(totals.runs - self._runs_at_start) / seconds / 1e6:,.1f} million runs a second")
+            remarks.append(rate(totals.runs - self._runs_at_start, seconds, "runs"))
         if self._phase_began[0] != totals.phase or self._phase_began[1] > seconds:
             self._phase_began = totals.phase, seconds, result.fraction
         _, since, done = self._phase_began

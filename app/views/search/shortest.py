@@ -15,10 +15,13 @@ class Shortest(Picture):
     def __init__(self) -> None:
         super().__init__("Shortest program")
         self.program, self.facts, self._generalizes = "", "", False
+        self.heading = "Shortest program"
 
     def show_result(self, result: SearchResult) -> None:
         best = min(result.solutions, key=lambda each: (not each.generalizes, len(each.program)), default=None)
         self._generalizes = bool(best and best.generalizes)
+        has_shorter = best and any(len(each.program) < len(best.program) for each in result.solutions)
+        self.heading = "Shortest program" + " that generalizes" * bool(has_shorter)
         self.program, self.facts = "None fits" if result.finished else "None yet", ""
         if best:
             self.program = in_one_line(best.program, result.machine.primitives)

@@ -72,7 +72,7 @@ class NetPainter:
 
     def __init__(self, geometry: Geometry, area: QRectF, only_trace: bool = False, on_stage: bool = False) -> None:
         self.geometry, self.area, self.only_trace = geometry, area, only_trace
-        self.circuit = geometry.circuit
+        self.circuit, self._on_stage = geometry.circuit, on_stage
         self._seen = geometry.inside(area)
         self._near = self._seen[self.circuit.source] | self._seen[self.circuit.wiring.target]
         self.labels = Labels(geometry, area, on_stage)
@@ -131,7 +131,8 @@ class NetPainter:
                 sketch.arrow(self.geometry.path(wire), colour, width * thickness, dashed=weights[wire] < 0)
         live = [wire for wire in reversed(ordered) if weights[wire] != 0 or len(ordered) <= MOST_WEIGHTS / 3]
         most = MOST_WEIGHTS // 3 if self.geometry.layout.in_rows else MOST_WEIGHTS
-        tagged = live if len(live) <= MOST_WEIGHTS else [w for w in live if ranks[w] >= LIT][:most]
+        least = CURRENT if self._on_stage and not overlay else LIT  # from afar, many weights only hide the wires
+        tagged = live if len(live) <= MOST_WEIGHTS else [w for w in live if ranks[w] >= least][:most]
         label = overlay.label if overlay and overlay.label else lambda wire: weight_text(weights.item(wire))
         tags = {wire: Tag(label(wire), styles[max(USED, ranks[wire])][0], ranks[wire] >= LIT) for wire in tagged}
         self.labels.draw_wire_tags(sketch, tags, max(11, 13 * thickness))

@@ -75,8 +75,7 @@ class PredictView(EagerView[PredictSettings, Prediction]):
             layout = holder.layout()
             assert layout
             layout.addWidget(first.coverage)
-        for part in (first.cards, first.coverage):
-            part.setVisible(not enumerates)
+        first.cards.setVisible(not enumerates)
         self.shares.show_result(result)
         if enumerates:
             self._show_votes(result)
@@ -98,6 +97,8 @@ class PredictView(EagerView[PredictSettings, Prediction]):
         super().refresh()
         if self.complaint.text():
             self.question.fold(False)
+        for answer in self.answers:  # the small print of what has been tried is not for a room
+            answer.coverage.setHidden(is_presented(self) or bool(self.content and self.result.settings.enumerates))
         hint = ["double-click a program to step it"] * bool(
             self.content and not (self.result.versus or is_presented(self))
         )
