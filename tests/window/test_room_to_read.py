@@ -113,3 +113,12 @@ def test_a_file_that_has_opened_is_no_longer_said_to_be_opening(user, monkeypatc
     monkeypatch.setattr(documents.Job, "wait", lambda *_: False)
     user.load("OUTPUT 0")
     assert "Opening" not in user.shell.status.text()
+
+
+def test_a_slide_leaves_the_toolbar_its_height(user):
+    shell, height = user.shell, user.shell.toolbar.height()
+    shell.teaching.begin(Lesson("Talk", (Scene("A title alone"),)), None)
+    for keys in ((), ("Ctrl+L",), ("F5", "Esc")):
+        user.keys(*keys)
+        Hall(shell).picture()
+        assert shell.teaching.is_slide and shell.toolbar.height() == height
