@@ -2,6 +2,7 @@
 
 Each figure comes from a process of its own, with the kernels in the cache. Python's is the call, and the window's
 runs from the click until the answer is drawn, both with the kernels loaded. The command's is its whole process.
+The view of `slim bias` waits after each task on purpose, so that a class can follow.
 """
 
 import tempfile

@@ -113,7 +113,7 @@ def _running(shell: Shell) -> Step:
 
 
 def _exporting(shell: Shell, path: Path) -> Step:
-    shell.documents.ask_path = lambda *_: path  # type: ignore[method-assign, assignment]
+    shell.documents.ask_path = lambda *_: path  # type: ignore[method-assign]
     shell.exporting.ask()
     form = shell.findChildren(Form)[-1]
     form.settings.set("Format", path.suffix[1:])
@@ -136,9 +136,15 @@ def _taken(steps: list[Step]) -> float:
     return max(stalls)
 
 
+def _fail(*error: Any) -> None:
+    """Qt would go on after an error, and wait for ever."""
+    sys.__excepthook__(*error)
+    os._exit(1)
+
+
 if __name__ == "__main__":
     row, times, folder = sys.argv[1], int(sys.argv[2]), Path(sys.argv[3])
-    sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))  # Qt would go on after it
+    sys.excepthook = _fail
     shell = shown_window()
     preload().wait()
     load_kernels(row)
