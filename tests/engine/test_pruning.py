@@ -112,3 +112,17 @@ def test_a_weight_that_is_read_back_may_have_been_left_out():
 
 def test_the_number_of_a_write_that_is_left_out_steers_the_lap():
     check((7, 1, 8, -1, 1), 9, COUNTING, [[20]], "indexed")
+
+
+def test_looking_ahead_counts_an_output_on_every_turn_of_a_loop():
+    check((1,), 4, [1] * 9, [[0, 1], [8]])
+
+
+def test_looking_ahead_does_not_trust_a_cell_that_may_be_written():
+    count_to_8_and_clear = (7, 1, 8, -1, 0, -1, 0, 2, 6, 4, -1)
+    check((*count_to_8_and_clear, 1), 15, [7] * 6, [[0, 1], [5]])
+
+
+def test_looking_ahead_does_not_drop_a_parent():
+    check((1,), 9, [1, 0, 0, 0], [[0, 1]], work_tape=0)
+    check((1,), 10, [1, 1, 1, 1, 1, 2], [[0, 1], [5]], work_tape=0)

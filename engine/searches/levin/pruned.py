@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levinscope.engine.core.jit import Ints, Kernel, Record, Records, jitable
+from levinscope.engine.core.jit import Ints, Kernel, Record, Records, jitable, new_record
 from levinscope.engine.machine import primitives as p
-from levinscope.engine.machine.step import Rules
+from levinscope.engine.machine.step import Registers, Rules
 from levinscope.engine.searches.barren import ANYTHING, LOOPS, NEW_FITS
 from levinscope.engine.searches.judge import Examples
 from levinscope.engine.searches.levin import splits as s
 from levinscope.engine.searches.levin import template as t
+from levinscope.engine.searches.levin.lookahead import WAYS, may_append
 from levinscope.engine.searches.levin.open_judge import fewest_weights, judge_examples, judge_weights
 from levinscope.engine.searches.levin.open_laps import repeats_weights
 from levinscope.engine.searches.levin.open_run import run_template
@@ -45,6 +46,8 @@ class PrunedWalk(NamedTuple):
     memory: Memory
     keys: Ints  # see `splits.split_by_need`
     snapshots: Records
+    ways: Record  # this and the next are for `lookahead.py`
+    used_at: Ints
     fewest_weights: int  # that a fit appends
     most_outputs: int  # of any one primitive
 
@@ -55,7 +58,8 @@ def new_walk(rules: Rules, examples: Examples, phase: int) -> PrunedWalk:
     splits, keys = s.new_splits(rules, examples, phase), np.empty_like(template.values)
     choose_witness(rules, examples, template)
     fewest = 0 if rules.numbers_weights else fewest_weights(examples)
-    return PrunedWalk(splits, template, memory, keys, new_snapshots(), fewest, int(rules.table["outputs"].max()))
+    ways, used_at, most_outputs = new_record(WAYS), np.zeros(64, np.int64), int(rules.table["outputs"].max())
+    return PrunedWalk(splits, template, memory, keys, new_snapshots(), ways, used_at, fewest, most_outputs)
 
 
 @Kernel
@@ -63,7 +67,7 @@ def walk_pruned(
     rules: Rules, examples: Examples, job: PrunedSlice, walk: PrunedWalk, depth: int, tally: Record, found: Records
 ) -> int:
     """Walks on from `depth` until the effort is spent or `found` is full. Gives the depth, or -1 when it is done."""
-    splits, template, memory, keys, snapshots, fewest, _ = walk
+    splits, template, memory, keys, snapshots, _, _, fewest, _ = walk
     tape, phase, effort = memory.tape, job.subtree.longest, 0
     while depth >= 0 and effort < job.effort and tally["listed"] < len(found) and tally["fit"] < MOST_COUNTED:
         split = splits[depth]
@@ -78,6 +82,8 @@ def walk_pruned(
             result, need = run_template(rules, examples, template, memory, length, start, limit)
             end, steps = result.end, result.end.steps
             effort += result.effort
+            if need.kind == t.REPLAY and length == phase and not _may_write_enough(rules, walk, length, end):
+                continue
             is_parent = end.status == p.CONTINUE and length < phase
             if is_parent or t.NOTHING < need.kind < t.REPLAY:
                 save(template, memory, end, below, snapshots, depth + 1)
@@ -100,6 +106,15 @@ def walk_pruned(
                 below["snapshot"] = t.NO_SNAPSHOT
     tally["effort"] += effort
     return depth
+
+
+@jitable
+def _may_write_enough(rules: Rules, walk: PrunedWalk, length: int, now: Registers) -> bool:
+    """Asked only before a replay, since any other split costs less than looking ahead does."""
+    if walk.memory.lap["skipped"]:  # the work tape is then behind the registers
+        return True
+    lacking = walk.fewest_weights - now.written
+    return may_append(rules, walk.template, walk.memory.tape, length, now, lacking, walk.ways, walk.used_at)
 
 
 @jitable
