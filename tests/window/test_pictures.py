@@ -98,7 +98,7 @@ def test_zoom_keeps_a_charts_labels_and_their_values(chart, zoom):
     settle(chart)
     below, beside = tick_labels(chart, "bottom"), tick_labels(chart, "left")
     assert min(len(below), len(beside)) >= 2
-    assert all(0 <= float(text) < 2 for text, _ in below + beside)
+    assert all(0 <= float(text) <= 2 for text, _ in below + beside)  # with the room for the legend
     words = [chart.plotItem.titleLabel.item, *(label.item for _, label in chart.plotItem.legend.items)]
     assert_all_readable(chart, [rect for _, rect in below + beside])
     assert_all_readable(chart, [each.sceneBoundingRect().adjusted(4, 8, -4, -8) for each in words])

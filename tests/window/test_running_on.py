@@ -1,5 +1,7 @@
 """Running on, where it meets forks and scenes."""
 
+from dataclasses import replace
+
 import pytest
 
 from levinscope.app.lessons import scenes
@@ -46,7 +48,7 @@ def test_a_scene_runs_on_where_only_its_fork_needs_to(user):
 def test_a_scene_runs_on_before_its_run_is_recorded_to_the_end(user):
     user.load(LONG)
     scene = scenes.capture(user.shell.workspace, "On", "")
-    scene.state["run_on"] = "yes"
+    scene = replace(scene, state={**scene.state, "run_on": "yes"})
     user.load(COUNTING)
     assert scenes.play(user.shell.workspace, user.shell.documents, scene)
     assert user.view.debugger.runs_on and len(user.view.moment.state.weights) == 11
