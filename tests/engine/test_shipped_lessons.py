@@ -67,6 +67,14 @@ def test_the_numbers_of_the_searches_for_nets():
         assert all(phrase in f"{result.summary()} {result.state.decisions:,}" for phrase in phrases)
 
 
+def test_the_costs_of_the_bias_shifts():
+    result = open_document(FOLDER / "lessons" / scene_called("Shifting the bias").state["open"])
+    costs = result.tables()[0]
+    (decisions,) = (column for column in costs.columns if column.head == "Decisions")
+    assert len(costs.rows) == 3
+    assert_says("Shifting the bias", *map(decisions.shown, costs.rows))
+
+
 @pytest.mark.parametrize(
     "title", ["A rule goes on", "Counting in six cells", "What if it had MOD?", "A machine that cheats"]
 )
