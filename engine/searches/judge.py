@@ -49,7 +49,7 @@ def stored_index(output: Output, index: int) -> int:
 @jitable
 def weight(weights: Ints, output: Output, index: int) -> int:
     """The weight at that index, also where it is unwritten or its lap was skipped."""
-    return weights[stored_index(output, index)] if index < output.written else 0  # type: ignore[no-any-return]
+    return weights[stored_index(output, index)] if index < output.written else 0
 
 
 @jitable
