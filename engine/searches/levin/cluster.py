@@ -133,6 +133,10 @@ class Cluster:
                     return list(future.result(timeout=WORKER_SECONDS))
                 except TimeoutError:  # its worker died before handing it over
                     return []
+                except Exception:
+                    if future.status == "error":  # it died, and the next one failed; that is reported at the next look
+                        return []
+                    raise
             if isinstance(error, CancelledError):
                 raise error
         self.check_workers()
