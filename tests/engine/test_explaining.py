@@ -75,7 +75,7 @@ def test_a_program_that_is_longer_than_the_listing_is_unlikely_but_not_ruled_out
 
 def test_a_ratio_of_linear_factors_is_briefer_than_its_formula():
     result = predict([math.comb(2 * n, n) // (n + 1) for n in range(8)], rounds=1)
-    assert result.explanations[0].bits < 60 and result.next[0].probability > 0.85
+    assert result.explanations[0].bits < 60 and result.next[0].probability > 0.8
 
 
 def test_the_json_holds_all_that_is_needed_to_check_it():

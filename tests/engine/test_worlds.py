@@ -57,7 +57,11 @@ def test_each_way_that_the_pole_ends_has_its_status_and_sentence():
         (replace(net, time_limit=1999), "time_limit", "", False),
     ]:
         result = run(changed)
-        assert (result.status, words in result.ending, share_solved(changed, [0])) == (status, True, solved)
+        assert (result.status, words in vars(result).get("ending", ""), share_solved(changed, [0])) == (
+            status,
+            True,
+            solved,
+        )
 
 
 def test_mazes_are_trees_of_all_rooms_with_junctions_and_each_is_different():

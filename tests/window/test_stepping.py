@@ -29,8 +29,9 @@ def test_stepping_playing_and_running_agree_and_play_ends(user):
     user.press("reset")
     user.press("run")
     assert (user.tick, state(user)) == stepped
-    user.keys("Home", *["]"] * 8, "Space")
+    user.keys("Home", "Space")
     assert user.shell.toolbar.buttons["play"].text() == "Pause"
+    user.keys(*["]"] * 8)
     user.until(lambda: not user.view.transport.moving)
     assert (user.tick, state(user)) == stepped
     assert user.shell.toolbar.buttons["play"].text() == "Play"
