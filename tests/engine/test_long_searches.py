@@ -82,6 +82,7 @@ def test_a_search_resumes_though_its_chunks_are_cut_another_way(prune, before, s
     def cut_with(work):
         monkeypatch.setattr(cutting, "SMALL_CHUNK", work)
         monkeypatch.setattr(cutting, "LARGE_CHUNK", work)
+        monkeypatch.setattr(cutting, "LARGE_PRUNED_CHUNK", work)
 
     settings = LEVIN_SEARCH.read_settings({"target": "count", "max_length": 8, "prune": prune, "keep": 30})
     cut_with(before)

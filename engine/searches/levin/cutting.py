@@ -16,6 +16,7 @@ from levinscope.engine.searches.tree import BRIEF_STEPS, SHORTEST_LIMIT, Stem, w
 
 # Work is counted in runs, of which a thread makes some ten million a second.
 SMALL_CHUNK, LARGE_CHUNK = 100_000, 20_000_000
+LARGE_PRUNED_CHUNK = 200_000_000  # a cut through an operand parts templates, and so multiplies the work
 TEMPLATE_POWER = 0.6  # n choices of operands take about n to this power of templates
 TEMPLATE_WORK = 4
 GOING_ON = {p.STOP: 0.0, p.JUMPLEQ: 0.4, p.READ_WEIGHT: 0.1}  # the share of a family that asks for more, if not all
@@ -40,7 +41,7 @@ class Estimates:
     """About how much work a search has in each part of the tree."""
 
     def __init__(self, machine: Machine, prune: bool) -> None:
-        self.machine = machine
+        self.machine, self.prune = machine, prune
         self.power, self.unit = (TEMPLATE_POWER, TEMPLATE_WORK) if prune else (1.0, 1)
         table, by_rank = machine.instructions.table, machine.instructions.by_rank.tolist()
         names, rows = table.dtype.names or (), table.tolist()
@@ -128,7 +129,8 @@ class Cutter(Resuming):
     def __init__(self, estimates: Estimates, phase: int, after: Stem, parts: int) -> None:
         super().__init__(after)
         self.estimates, self.phase = estimates, phase
-        self.most_work = min(max(estimates.below(phase, 0, 0) / parts, SMALL_CHUNK), LARGE_CHUNK)
+        largest = LARGE_PRUNED_CHUNK if estimates.prune else LARGE_CHUNK
+        self.most_work = min(max(estimates.below(phase, 0, 0) / parts, SMALL_CHUNK), largest)
 
     def below(self, parent: Stem, used: int) -> Iterator[Cut]:
         work = self.estimates.below(self.phase, len(parent), used)
