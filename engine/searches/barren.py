@@ -36,8 +36,13 @@ def is_barren(rules: Rules, row: Record, room: int, aim: int) -> bool:
         return room == 0 and not row["faults"] & _POSSIBLE_ENDINGS
     if row["writes"] == p.WEIGHT or row["outputs"]:
         return room == 0 and not _is_enough(row, aim)
-    # Two cells hold a jump, which may lead to a weight.
-    return _stops(row) or room == 0 or (room == 1 and not _one_cell_is_enough(rules, aim))
+    return _stops(row) or not has_room_for(rules, room, aim)
+
+
+@jitable
+def has_room_for(rules: Rules, room: int, aim: int) -> bool:
+    """Whether that many more cells could write a weight and meet the aim. Two hold a jump, which may lead to one."""
+    return room > 1 or (room == 1 and _one_cell_is_enough(rules, aim))
 
 
 @jitable

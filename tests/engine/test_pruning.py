@@ -126,3 +126,30 @@ def test_looking_ahead_does_not_trust_a_cell_that_may_be_written():
 def test_looking_ahead_does_not_drop_a_parent():
     check((1,), 9, [1, 0, 0, 0], [[0, 1]], work_tape=0)
     check((1,), 10, [1, 1, 1, 1, 1, 2], [[0, 1], [5]], work_tape=0)
+
+
+def test_looking_ahead_leaves_room_for_a_last_jump():
+    check((1,), 6, [1, 1, 1], [[0, 1], [2]], work_tape=0)
+
+
+def test_looking_ahead_leaves_room_for_an_output_of_one_cell():
+    check((1,), 5, [1, 1, 1], [[0, 1], [2]], "LAST: output 1 then output 1 // 0", 1)
+
+
+def test_looking_ahead_takes_in_the_weights_so_far_and_does_not_trust_blamed_ones():
+    check((1,), 4, [1, 2], [[0, 1]], work_tape=0)
+    check((7, 1), 7, [2, 2, 0], [[0, 1], [2]], work_tape=1)
+
+
+def test_looking_ahead_lets_a_defined_primitive_output_anything():
+    check((7, 1, 9), 10, [90], primitives="BIG: output 90", work_tape=1)
+
+
+def test_no_weight_need_pass_the_mean_of_its_example():
+    check((7, 1, 6), 11, [2, 2], [[0, 1]], work_tape=1)
+    check((7, 1, 6), 9, [6], work_tape=1)
+
+
+def test_a_weight_that_may_stay_unwritten_need_not_be_appended():
+    check((7, 1), 7, [1, 0, 0, 0], [[0, 1]], work_tape=1)
+    check((7, 1, 6), 11, [-1, 0, 0], [[0, 1]], work_tape=1)

@@ -1,42 +1,57 @@
-"""Looks ahead of a run that has stopped for a need, to see whether it could still append enough weights at all.
+"""Looks ahead of a run that has stopped for a need, to see whether it could still append the weights of a fit at all.
 
 It follows every way that the run might go, and takes no step: a cell that might be written just becomes *unknown*.
-If all of the ways soon end, and between them pass too few outputs, no program of the template fits, and it need not be
-split. Whatever it cannot follow, it takes for a way that may fit.
+If all of the ways soon end, and the outputs that they pass are too few, or cannot be low or high enough, no program of
+the template fits, and it need not be split. Whatever it cannot follow, it takes for a way that may fit.
 """
+
+from typing import NamedTuple
 
 from levinscope.engine.core.jit import Ints, Record, jitable, record_type
 from levinscope.engine.machine import primitives as p
 from levinscope.engine.machine.step import Registers, Rules, is_taken
+from levinscope.engine.searches.barren import NEW_WEIGHTS, has_room_for
 from levinscope.engine.searches.levin import template as t
+from levinscope.engine.searches.levin.open_judge import Demands
 from levinscope.engine.searches.levin.template import BEYOND, NEAR_CELLS, Template, blame_bit
+from levinscope.engine.searches.outcome import Memory
 
 MOST_VISITS = 48
 
 WAYS = record_type(
     "pending",  # the set of addresses that some way has come to, and has yet to go on from
-    "visited",  # those that have been gone on from since the last output, and since a cell last became unknown
+    "visited",  # those that have been gone on from since an output last counted, and since a cell last became unknown
     "unknown",  # the set of work cells whose content is not known
     "first_used",  # the work cells past these are 0, once they exist
+    "low",  # the least and the most of the weights, both those appended and those that the ways might append
+    "high",
+    "may_grow",  # whether the cells that may follow the template could append a weight
     "is_lost",  # whether some way could not be followed
 )
 
 
-@jitable
-def may_append(
-    rules: Rules, template: Template, tape: Ints, length: int, now: Registers, lacking: int, ways: Record, used_at: Ints
-) -> bool:
-    """Whether some program of a template that fills the tape might go on from `now` to append that many weights.
+class Lookahead(NamedTuple):
+    phase: int
+    demands: Demands
+    ways: Record
+    used_at: Ints  # for each pending address, how many work cells there are on coming to it
 
-    `used_at` holds, for each pending address, how many work cells there are on coming to it.
-    """
-    ways["pending"], ways["visited"], ways["is_lost"] = 0, 0, False
-    ways["unknown"], ways["first_used"] = template.notes["blamed"] & ~_cells_past(now.used), now.used
+
+@jitable
+def may_fit(rules: Rules, ahead: Lookahead, template: Template, memory: Memory, length: int, now: Registers) -> bool:
+    """Whether some program of the template, or a descendant, might go on from `now` to meet the demands."""
+    if memory.lap["skipped"]:  # the work tape is then behind the registers
+        return True
+    (phase, demands, ways, used_at), tape = ahead, memory.tape
+    _begin(template, memory.weights, ways, now)
+    ways["may_grow"] = has_room_for(rules, phase - length, NEW_WEIGHTS)
     _come_to(ways, used_at, now.ip, now.used, length)
-    ip = now.ip
+    ip, lacking = now.ip, demands.fewest - now.written
     for _ in range(MOST_VISITS):
-        if ways["is_lost"] or lacking <= 0 or not ways["pending"]:
-            break
+        if ways["is_lost"] or (lacking <= 0 and ways["low"] <= demands.low and ways["high"] >= demands.high):
+            return True
+        if not ways["pending"]:
+            return False
         while not ways["pending"] >> blame_bit(ip) & 1:  # in order of address, so that ways which meet go on as one
             ip = ip + 1 if ip < length else -NEAR_CELLS
         ways["pending"] &= ~(1 << blame_bit(ip))
@@ -45,11 +60,38 @@ def may_append(
         for opcode in range(max(least, 0), min(most + 1, len(rules.table))):
             row = rules.table[opcode]
             if ip + row["size"] <= length and _may_be_legal(rules, template, tape, ways, row, ip, used, length):
-                outputs = max(outputs, row["outputs"])
-                ways["visited"] *= not outputs
+                if row["outputs"]:
+                    outputs = max(outputs, row["outputs"])
+                    ways["visited"] *= lacking <= 0  # a loop is followed again, to count its outputs
+                    _note_output(template, tape, ways, row, ip, used, length)
                 _follow(template, tape, ways, used_at, row, ip, used, length)
         lacking -= outputs
-    return bool(ways["is_lost"] or lacking <= 0 or ways["pending"])
+    return True
+
+
+@jitable
+def _begin(template: Template, weights: Ints, ways: Record, now: Registers) -> None:
+    ways["pending"], ways["visited"], ways["is_lost"] = 0, 0, False
+    ways["unknown"], ways["first_used"] = template.notes["blamed"] & ~_cells_past(now.used), now.used
+    ways["low"], ways["high"] = BEYOND, -BEYOND
+    for index in range(now.written):
+        _note_weight(ways, (-BEYOND, BEYOND) if template.weight_blame[index] else (weights[index], weights[index]))
+
+
+@jitable
+def _note_weight(ways: Record, bounds: tuple[int, int]) -> None:
+    ways["low"], ways["high"] = min(ways["low"], bounds[0]), max(ways["high"], bounds[1])
+
+
+@jitable
+def _note_output(template: Template, tape: Ints, ways: Record, row: Record, ip: int, used: int, length: int) -> None:
+    """OUTPUT appends what some cell that it may name holds. A defined primitive might append anything."""
+    if row["writes"] == p.STATEMENTS:
+        _note_weight(ways, (-BEYOND, BEYOND))
+        return
+    first, last = _held(template, tape, ways, ip + 1)
+    for address in range(max(first, -used), min(last + 1, length)):
+        _note_weight(ways, _held(template, tape, ways, address))
 
 
 @jitable
@@ -70,8 +112,8 @@ def _held(template: Template, tape: Ints, ways: Record, address: int) -> tuple[i
 
 @jitable
 def _come_to(ways: Record, used_at: Ints, ip: int, used: int, length: int) -> None:
-    """Adds a way, unless it has ended. One that runs off the end asks for more, where there is no room."""
-    if used > NEAR_CELLS:
+    """Adds a way, unless it has ended. One that runs off the end asks for more, and cannot be followed."""
+    if used > NEAR_CELLS or (ip == length and ways["may_grow"]):
         ways["is_lost"] = True
     elif -used <= ip < length:
         bit, is_as_before = 1 << blame_bit(ip), used_at[blame_bit(ip)] == used

@@ -1,19 +1,42 @@
 """Judges the weights of a template, as `judge.py` does for one program, as far as blame allows."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from levinscope.engine.core.jit import Ints, jitable
 from levinscope.engine.searches.judge import Examples, Output, stored_index, weight
+from levinscope.engine.searches.levin.template import BEYOND
 
 # A sum of blamed weights is an integer, with a digit for each of the first weights: how often it is in the sum.
 DIGIT_BITS, DIGITS = 3, 20
 NO_SUM = -1  # for a sum that has no such form
 
 
-def fewest_weights(examples: Examples) -> int:
-    """A run that has appended fewer cannot fit, as an example that wants something other than 0 would give 0."""
-    first_bits = np.minimum.reduceat(examples.on_bits, examples.starts[:-1])
-    return int(first_bits[examples.wanted != 0].max(initial=-1)) + 1
+class Demands(NamedTuple):
+    """What is true of the weights that any fit appends."""
+
+    fewest: int  # there are at least this many
+    low: int  # one of them is no more than this
+    high: int  # and one is no less than this
+
+
+NO_DEMANDS = Demands(0, BEYOND, -BEYOND)
+
+
+def demands_of(examples: Examples) -> Demands:
+    """An example that wants something other than 0 needs one of its weights written.
+
+    One of an example's weights is at least their mean, and one is at most that. Such a weight was appended if it
+    cannot be 0, or if every fit appends all of that example's weights.
+    """
+    starts, sizes = examples.starts[:-1], np.diff(examples.starts)
+    first_bits, last_bits = np.minimum.reduceat(examples.on_bits, starts), np.maximum.reduceat(examples.on_bits, starts)
+    fewest = int(first_bits[examples.wanted != 0].max(initial=-1)) + 1
+    floors, ceilings, is_written = examples.wanted // sizes, -(-examples.wanted // sizes), last_bits < fewest
+    low = floors[is_written | (floors < 0)].min(initial=BEYOND)
+    high = ceilings[is_written | (ceilings > 0)].max(initial=-BEYOND)
+    return Demands(fewest, int(low), int(high))
 
 
 @jitable

@@ -10,13 +10,13 @@ import numpy as np
 
 from levinscope.engine.core.jit import Ints, Kernel, Record, Records, jitable, new_record
 from levinscope.engine.machine import primitives as p
-from levinscope.engine.machine.step import Registers, Rules
+from levinscope.engine.machine.step import Rules
 from levinscope.engine.searches.barren import ANYTHING, LOOPS, NEW_FITS
 from levinscope.engine.searches.judge import Examples
 from levinscope.engine.searches.levin import splits as s
 from levinscope.engine.searches.levin import template as t
-from levinscope.engine.searches.levin.lookahead import WAYS, may_append
-from levinscope.engine.searches.levin.open_judge import fewest_weights, judge_examples, judge_weights
+from levinscope.engine.searches.levin.lookahead import WAYS, Lookahead, may_fit
+from levinscope.engine.searches.levin.open_judge import NO_DEMANDS, demands_of, judge_examples, judge_weights
 from levinscope.engine.searches.levin.open_laps import repeats_weights
 from levinscope.engine.searches.levin.open_run import run_template
 from levinscope.engine.searches.levin.snapshots import new_snapshots, restore, save
@@ -46,9 +46,7 @@ class PrunedWalk(NamedTuple):
     memory: Memory
     keys: Ints  # see `splits.split_by_need`
     snapshots: Records
-    ways: Record  # this and the next are for `lookahead.py`
-    used_at: Ints
-    fewest_weights: int  # that a fit appends
+    ahead: Lookahead
     most_outputs: int  # of any one primitive
 
 
@@ -57,9 +55,9 @@ def new_walk(rules: Rules, examples: Examples, phase: int) -> PrunedWalk:
     template, memory = t.new_template(rules, count, phase), new_memory(rules, count, phase)
     splits, keys = s.new_splits(rules, examples, phase), np.empty_like(template.values)
     choose_witness(rules, examples, template)
-    fewest = 0 if rules.numbers_weights else fewest_weights(examples)
-    ways, used_at, most_outputs = new_record(WAYS), np.zeros(64, np.int64), int(rules.table["outputs"].max())
-    return PrunedWalk(splits, template, memory, keys, new_snapshots(), ways, used_at, fewest, most_outputs)
+    demands = NO_DEMANDS if rules.numbers_weights else demands_of(examples)
+    ahead = Lookahead(phase, demands, new_record(WAYS), np.zeros(64, np.int64))
+    return PrunedWalk(splits, template, memory, keys, new_snapshots(), ahead, int(rules.table["outputs"].max()))
 
 
 @Kernel
@@ -67,7 +65,7 @@ def walk_pruned(
     rules: Rules, examples: Examples, job: PrunedSlice, walk: PrunedWalk, depth: int, tally: Record, found: Records
 ) -> int:
     """Walks on from `depth` until the effort is spent or `found` is full. Gives the depth, or -1 when it is done."""
-    splits, template, memory, keys, snapshots, _, _, fewest, _ = walk
+    splits, template, memory, keys, snapshots, ahead, _ = walk
     tape, phase, effort = memory.tape, job.subtree.longest, 0
     while depth >= 0 and effort < job.effort and tally["listed"] < len(found) and tally["fit"] < MOST_COUNTED:
         split = splits[depth]
@@ -82,7 +80,8 @@ def walk_pruned(
             result, need = run_template(rules, examples, template, memory, length, start, limit)
             end, steps = result.end, result.end.steps
             effort += result.effort
-            if need.kind == t.REPLAY and length == phase and not _may_write_enough(rules, walk, length, end):
+            # Any split but a replay costs less than looking ahead does.
+            if need.kind == t.REPLAY and not may_fit(rules, ahead, template, memory, length, end):
                 continue
             is_parent = end.status == p.CONTINUE and length < phase
             if is_parent or t.NOTHING < need.kind < t.REPLAY:
@@ -90,7 +89,7 @@ def walk_pruned(
             if is_parent:
                 depth += 1
                 s.split_by_instruction(below, length, end.used, _aim_below(examples, walk, result))
-            elif end.status > p.CONTINUE and end.written >= fewest and is_new(end, length, phase, limit):
+            elif end.status > p.CONTINUE and end.written >= ahead.demands.fewest and is_new(end, length, phase, limit):
                 verdict, need = _verdict(examples, template, memory, result)
                 effort += len(memory.weights) // 4 * (verdict != s.UNJUDGED)  # a fit has all of its weights judged
 
@@ -109,18 +108,9 @@ def walk_pruned(
 
 
 @jitable
-def _may_write_enough(rules: Rules, walk: PrunedWalk, length: int, now: Registers) -> bool:
-    """Asked only before a replay, since any other split costs less than looking ahead does."""
-    if walk.memory.lap["skipped"]:  # the work tape is then behind the registers
-        return True
-    lacking = walk.fewest_weights - now.written
-    return may_append(rules, walk.template, walk.memory.tape, length, now, lacking, walk.ways, walk.used_at)
-
-
-@jitable
 def _aim_below(examples: Examples, walk: PrunedWalk, parent: Outcome) -> int:
     """What a parent's children must do in order to fit; see `barren.py`."""
-    if parent.end.written + 2 * walk.most_outputs < walk.fewest_weights:
+    if parent.end.written + 2 * walk.most_outputs < walk.ahead.demands.fewest:
         return LOOPS
     # After a slow parent, a child's time may run out at any earlier weights, which may fit.
     is_slow = parent.end.steps >= SHORTEST_LIMIT
