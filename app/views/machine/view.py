@@ -96,6 +96,7 @@ class MachineView(DebuggerView):
         self.output.told.connect(self.told)
         self.output.run_changed.connect(self._show_stops)
         self.origins.answered.connect(self._show_moment)
+        self.origins.answered.connect(self._show_position)
         self.code.codes.arrived.connect(self.output.laps.update)
         self.transport.moved.connect(self._show_moment)
         self.transport.changed.connect(self._show_position)
@@ -247,6 +248,7 @@ class MachineView(DebuggerView):
         self._show_listing()
         if self.debugger.replay is self.transport.replay:
             self._show_moment()
+            self._show_position()
         else:
             self.what_if.follow_edit()
 
@@ -282,7 +284,6 @@ class MachineView(DebuggerView):
         self.editor.show_pointer(ran.cells if ran else range(0), upcoming.cells if upcoming else range(0))
         self.definition.define(current.primitive if (current := ran or upcoming) else None)
         self.score.setText(self.debugger.score())
-        self._show_position()
 
     def _show_position(self) -> None:
         self.tapes.show_moment(self.origins.moment, self.debugger.work_cells_seen)
