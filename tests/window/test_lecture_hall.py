@@ -99,9 +99,11 @@ def test_text_stands_out_in_both_themes(colours):
 
 
 def test_one_zoom_scales_text_and_pictures_and_clicks_still_land(user):
-    before = user.view.editor.fontMetrics().height(), user.view.tapes.area.width() / user.view.tapes.width()
+    user.shell.resize(1600, 900)  # a picture takes only as much of the zoom as leaves room for its labels
+    user.until(lambda: user.view.tapes.width() > 1000)
+    before = user.view.editor.fontMetrics().height()
     user.keys("Ctrl++", "Ctrl++")
-    assert user.view.editor.fontMetrics().height() > 1.15 * before[0]
+    assert user.view.editor.fontMetrics().height() > 1.15 * before
     assert user.view.tapes.area.width() * 1.25 == pytest.approx(user.view.tapes.width())
     user.click(user.view.timeline, QPointF(user.view.timeline.x_of(120), 10))
     assert user.tick == 120
