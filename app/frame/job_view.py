@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar, QSizePolicy, QVBoxLayou
 from levinscope.app.frame.result_table import ResultTable
 from levinscope.app.frame.settings_form import Editors, SettingsForm
 from levinscope.app.frame.view import View
-from levinscope.app.ui.background import BackgroundJob
+from levinscope.app.ui.background import BackgroundJob, giving_way
 from levinscope.app.ui.widgets import Complaint, Panel, Scrolling, Sentence, Split, button, field, is_presented, row
 from levinscope.engine.core.checkpoint import Checkpoint
 from levinscope.engine.core.errors import InputError
@@ -146,9 +146,8 @@ class JobView(View, Generic[S, R]):
             self.job.wait(0.3)  # for a stopped job to give up the checkpoint
         self.complaint.say()
         self._earlier_seconds, self._checkpoint, self._by_user = self.seconds, checkpoint, by_user
-        self.worker.begin(
-            self.paced((checkpoint or self.method).work(settings, None, self.result if resumes else None))
-        )
+        work = (checkpoint or self.method).work(settings, None, self.result if resumes else None)
+        self.worker.begin(giving_way(self.paced(work)))
         self.refresh()
 
     def pause_or_resume(self) -> None:

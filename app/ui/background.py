@@ -1,5 +1,7 @@
 """A background job, polled on the window's thread."""
 
+import os
+import sys
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -9,6 +11,14 @@ from levinscope.engine.core.errors import InputError
 from levinscope.engine.core.jobs import Job, Work
 
 T = TypeVar("T")
+NICENESS = 5  # more would leave a search little time beside other programs
+
+
+def giving_way(work: Work[T]) -> Work[T]:
+    """Lets the window draw first when the work, and the threads that it starts, take every core."""
+    if sys.platform == "linux":  # elsewhere this would lower the whole process, and not this thread
+        os.nice(NICENESS)
+    yield from work
 
 
 class BackgroundJob(QObject, Generic[T]):

@@ -1,6 +1,12 @@
+import os
+import sys
+import threading
+
+import pytest
 from PySide6.QtCore import QPoint, QPointF
 
 from levinscope.app.frame import job_view
+from levinscope.app.ui.background import NICENESS
 
 
 def start_long_search(user):
@@ -10,6 +16,15 @@ def start_long_search(user):
     user.press("start")
     user.until(lambda: len(view.result.phases) >= 10)
     return view
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there has each thread its own priority")
+def test_the_threads_of_a_search_give_way_to_the_window(user):
+    before = os.nice(0)
+    start_long_search(user)
+    workers = [thread for thread in threading.enumerate() if thread.name.startswith("levinscope worker")]
+    assert {os.getpriority(os.PRIO_PROCESS, thread.native_id) for thread in workers} == {min(before + NICENESS, 19)}
+    assert os.nice(0) == before
 
 
 def test_pause_resume_and_stop_keep_what_was_found(user):
