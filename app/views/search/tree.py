@@ -1,5 +1,7 @@
 """The tree of programs as an icicle chart: widths are probabilities, and shades are where the time goes."""
 
+import time
+from contextlib import closing
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
@@ -11,12 +13,14 @@ from levinscope.app.ui.theme import look
 from levinscope.app.ui.widgets import Panel
 from levinscope.app.views.search.eager import EagerView
 from levinscope.app.views.search.target import TargetEditor
+from levinscope.engine.core.jobs import Work
 from levinscope.engine.searches.levin.program_tree import LEVELS, TREE
 from levinscope.engine.searches.levin.tree_nodes import Node, Tree, TreeSettings
 from levinscope.engine.searches.tree import Stem
 
 CRUMB = 24
 KEY = 22  # the height of the legend
+WORK_SECONDS, REST_SECONDS = 0.004, 0.001
 
 
 class Icicle(Picture):
@@ -166,6 +170,16 @@ class TreeView(EagerView[TreeSettings, Tree]):
         stage.note.setText("click to zoom, double-click to debug")
         self.arrange((stage, 540))
         self.setFocusProxy(self.icicle)
+
+    def paced(self, work: Work[Tree]) -> Work[Tree]:
+        """Rests often. Its many tiny kernel calls each retake the GIL before the window has woken to take it."""
+        rested = time.perf_counter()
+        with closing(work):
+            for tree in work:
+                yield tree
+                if time.perf_counter() - rested > WORK_SECONDS:
+                    time.sleep(REST_SECONDS)
+                    rested = time.perf_counter()
 
     def show_result(self, result: Tree, fresh: bool) -> None:
         self.icicle.show_tree(result, result.settings.top)
