@@ -29,10 +29,11 @@ find_uv() {
     uv=$(command -v uv || echo "$root/.tools/bin/uv")
     [ -x "$uv" ] && return
     say "installing uv from PyPI"
-    if ! python3 -m pip --version >/dev/null 2>&1; then
-        install_packages python3-pip
-    fi
-    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --upgrade --target "$root/.tools" uv >&2
+    local python=python3
+    # An activated environment may have no pip, and Debian's package gives it to the system's Python only.
+    "$python" -m pip --version >/dev/null 2>&1 || python=/usr/bin/python3
+    "$python" -m pip --version >/dev/null 2>&1 || install_packages python3-pip
+    PIP_ROOT_USER_ACTION=ignore "$python" -m pip install --quiet --upgrade --target "$root/.tools" uv >&2
 }
 
 # ensure_environment NAME [UV FLAGS]: syncs once for each version of pyproject.toml and place of the checkout.
