@@ -17,6 +17,7 @@ SYMBOLS = ("o", "s", "t1", "d", "t", "star")
 LEAST_ZOOM = 0.75  # a crowded chart shrinks its text rather than lose any
 
 LABEL_GAP = 3
+AXIS_LABEL = 30  # how far the left axis's label, with its gaps, pushes the legend aside
 LEGEND_ENTRY = 36  # beside its name. The mark does not grow with the zoom, so the gap after the name does.
 
 
@@ -126,7 +127,8 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
 
     def _legend_width(self, columns: int) -> float:
         names = [text_width(label.text, 12) + LEGEND_ENTRY for _, label in self._legend.items]
-        return sum(max(names[column::columns], default=0) for column in range(columns))
+        indent = AXIS_LABEL * bool(self._labels["left"])
+        return indent + sum(max(names[column::columns], default=0) for column in range(columns))
 
     def _legend_columns(self) -> int:
         """Under a title, the legend spreads over as many columns as fit."""
@@ -136,7 +138,8 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             self.width() / zoom - 30 - self._left_width() for zoom in (look.zoom * self.magnification, LEAST_ZOOM)
         )
         fitting = [count for count in range(3, len(self._legend.items) + 1) if self._legend_width(count) <= usual]
-        return max(fitting, default=2 if self._legend_width(2) <= least else 1)
+        unshrunk = LEGEND_ENTRY  # marks and margins keep their size, which costs two columns about this much
+        return max(fitting, default=2 if self._legend_width(2) + unshrunk <= least else 1)
 
     def _arrange_legend(self) -> None:
         """pyqtgraph's own `setColumnCount` can only add columns."""

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from levinscope.app.shell import documents
+from levinscope.app.ui.chart import Chart
 from levinscope.app.ui.rich_document import RichDocument
 from levinscope.app.ui.theme import LIGHT, look
 from levinscope.assets import examples
@@ -85,6 +86,21 @@ def test_a_crowded_net_is_presented_without_its_weights(user):
     present(user, SCENES["A general computer"])
     words = {text.words for text in texts_in(user.shell)}
     assert "carry" in words and not words & {"+1", "−1", "+4"}
+
+
+@pytest.mark.parametrize("width", range(250, 480, 10))
+def test_a_legend_fits_beside_a_labelled_axis(app, width):
+    chart = Chart("Size", "noise", "connections", log_y=True, title="Size")
+    for name in ("self-chosen size", "weight decay", "control: no decay"):
+        chart.show_series(name, [0, 1], [1, 5000], "ink")
+    chart.resize(width, 200)
+    chart.show()
+    for _ in range(2):  # an axis learns its width as it is first drawn
+        chart.grab()
+        app.processEvents()
+    names = [label.item for _, label in chart.plotItem.legend.items]
+    ends = [name.sceneBoundingRect().right() - name.document().documentMargin() for name in names]
+    assert max(ends) <= chart.getViewBox().sceneBoundingRect().right()
 
 
 def test_a_legend_and_an_axis_keep_their_distance(user):
