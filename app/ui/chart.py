@@ -207,7 +207,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             label.setText(label.text, justify="left", color=c.ink, size=f"{self.px(12)}px")
         for column in range(self._legend.columnCount - 1):
             self._legend.layout.setColumnSpacing(2 * column + 1, max(5, LEGEND_ENTRY * self.zoom - 36))
-        self._legend.updateSize()
+        self._legend.adjustSize()  # pyqtgraph's `updateSize` adds up the widths of the last arrangement
         self.plotItem.setGeometry(self.range)  # larger text may have stretched it past the widget
 
     def _set_pens(self, scale: float) -> None:

@@ -103,6 +103,17 @@ def test_a_legend_fits_beside_a_labelled_axis(app, width):
     assert max(ends) <= chart.getViewBox().sceneBoundingRect().right()
 
 
+def test_a_legend_keeps_no_width_from_its_last_arrangement(app):
+    chart = Chart("Slope", "model", "slope", title="Slope")
+    chart.resize(480, 400)
+    chart.show()
+    for name in ("d/2", "λ", "as it is", "with (m − 1) ln ln n added"):
+        chart.show_series(name, [0, 1], [0, 1], "ink")
+    app.processEvents()
+    legend = chart.plotItem.legend
+    assert legend.width() == pytest.approx(legend.layout.preferredWidth())
+
+
 def test_a_legend_and_an_axis_keep_their_distance(user):
     hall = Hall(user.shell)
     hall.present(SIZES[1])
